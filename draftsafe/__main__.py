@@ -1,0 +1,5 @@
+"""`python -m draftsafe`."""
+
+from draftsafe.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,33 @@
+"""The `draftsafe` command. It imports only the subcommand asked for, so that `launch` is quick."""
+
+import sys
+from importlib import import_module
+
+from draftsafe import __version__
+
+# Each module has `main(argv: list[str]) -> int`.
+COMMANDS = {
+    "serve": ("draftsafe.server", "Run the MCP server on standard input and output."),
+    "launch": ("draftsafe.launcher.command", "Run the newest verified server; for MCP clients."),
+    "index": ("draftsafe.index.command", "Show, build, rebuild or erase the search index."),
+}
+
+
+def usage() -> str:
+    lines = "".join(f"  {name:<8}{summary}\n" for name, (_, summary) in COMMANDS.items())
+    return f"Usage: draftsafe [--version] COMMAND [--help] [ARGS]\n\nCommands:\n{lines}"
+
+
+def main() -> int:
+    name, *argv = sys.argv[1:] or ["--help"]
+    if name in ("-h", "--help"):
+        print(usage(), end="")
+        return 0
+    if name == "--version":
+        print(f"draftsafe {__version__}")
+        return 0
+    if name not in COMMANDS:
+        print(f"draftsafe: there is no command {name!r}.\n\n{usage()}", end="", file=sys.stderr)
+        return 2
+    status: int = import_module(COMMANDS[name][0]).main(argv)
+    return status

@@ -1,0 +1,1 @@
+"""Runs the shipped files in a real, throwaway Thunderbird."""

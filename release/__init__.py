@@ -1,0 +1,1 @@
+"""Builds, checks and signs a release."""
