@@ -1,0 +1,123 @@
+"""Turns bytes into text when their charset label is right, wrong or missing."""
+
+import codecs
+import re
+from functools import lru_cache
+
+import webencodings
+
+# Mail programs write the name of a standard and mean their vendor's superset of it.
+_SUPERSETS = {
+    "big5": "cp950",
+    "euc_kr": "cp949",
+    "gb2312": "gb18030",
+    "gbk": "gb18030",
+    "iso2022_jp": "iso2022_jp_ext",
+    "iso8859-1": "cp1252",
+    "shift_jis": "cp932",
+}
+_MULTIBYTE = {"big5hkscs", "cp932", "cp949", "cp950", "euc_jp", "gb18030"}
+# Python also has codecs that are no charsets (base64, unicode_escape), which a label must not pick.
+_PYTHON_CHARSET = re.compile(r"(cp|iso|utf|mac|euc|koi|big5|gb|hz|shift|tis|johab)")
+_CANDIDATES = [
+    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
+    *("koi8_r", "iso8859_2", "iso8859_7", "cp932", "euc_jp", "cp949", "gb18030", "cp950"),
+]
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_JIS_ESCAPE = re.compile(rb"\x1b\$[B@]")
+_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
+_MARKUP = re.compile(rb"<[a-zA-Z/!][^<>]*>")
+_STRAY = re.compile("[\udc80-\udcff]")
+_STRAY_AS_WESTERN = {0xDC00 + b: bytes([b]).decode("cp1252", "ignore") for b in range(128, 256)}
+_SAMPLE_BYTES = 16_384
+
+
+def decode(data: bytes, label: str | None = None, hint: str | None = None) -> str:
+    """The text in `data`. `label` is what the sender declared; `hint` a charset named nearby."""
+    for mark, name in _MARKS:
+        if data.startswith(mark):
+            return data.decode(name, "replace")
+    declared = _codec(label)
+    if declared and declared.startswith(("utf-16", "utf-32")):
+        if b"\0" in data or not data.isascii():
+            return data.decode(declared, "replace")
+        declared = None
+    if data.isascii():
+        if declared in ("utf-7", "hz", "iso2022_kr"):
+            return data.decode(declared, "replace")
+        return _japanese(data) if _JIS_ESCAPE.search(data) else data.decode("ascii")
+
+    # Other charsets are almost never valid UTF-8 by chance, bar a few CJK characters on their own.
+    if declared in _MULTIBYTE and len(data) <= 8 and (text := _strictly(data, declared)):
+        return text
+    if text := _strictly(data, "utf-8"):
+        return text
+    escaped = data.decode("utf-8", "surrogateescape")
+    stray = len(_STRAY.findall(escaped))
+    sound = len(escaped) - len(escaped.encode("ascii", "ignore")) - stray
+    if sound >= (stray if declared in (None, "utf-8") else 4 * stray):
+        # UTF-8 with a legacy footer or signature pasted in.
+        return escaped.translate(_STRAY_AS_WESTERN)
+
+    for codec in (declared, _codec(hint)):
+        if codec and not codec.startswith(("utf", "iso2022", "hz")):
+            text = data.decode(codec, "replace")
+            if text.count("\ufffd") * 4 <= stray or codec == "cp1252":
+                return text
+    return data.decode(_guess(data), "replace")
+
+
+@lru_cache(maxsize=256)
+def _codec(label: str | None) -> str | None:
+    """Python's name for a label, or None for one that says nothing about bytes above 127."""
+    label = (label or "").strip("\"' \t;").lower().removeprefix("3d")
+    if label in ("", "us-ascii", "ascii", "ansi_x3.4-1968") or not label.isascii():
+        return None
+    known = webencodings.lookup(label)
+    if known and known.name not in ("replacement", "x-user-defined"):
+        name: str = known.codec_info.name
+    else:
+        try:
+            name = codecs.lookup(re.sub(r"^(x-)?(windows|win|cp|ms)-?", "cp", label)).name
+        except (LookupError, ValueError):
+            return None
+        if not _PYTHON_CHARSET.match(name):
+            return None
+    return _SUPERSETS.get(name, name)
+
+
+def _strictly(data: bytes, codec: str) -> str | None:
+    try:
+        return data.decode(codec)
+    except UnicodeError:
+        return None
+
+
+def _japanese(data: bytes) -> str:
+    # Windows adds circled digits and the like, which JIS X 0213 has at the same places.
+    return _strictly(data, "iso2022_jp_ext") or (
+        _JIS_ESCAPE.sub(b"\x1b$(Q", data).replace(b"\x1b(J", b"\x1b(B")
+    ).decode("iso2022_jp_2004", "replace")
+
+
+def _guess(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    lines = (line for line in _MARKUP.sub(b" ", data).splitlines() if not line.isascii())
+    sample = b"\n".join(lines)
+    if len(sample) > _SAMPLE_BYTES:
+        sample = sample[:_SAMPLE_BYTES].rpartition(b" ")[0] or sample[:_SAMPLE_BYTES]
+    runs = _HIGH_BYTES.findall(sample)
+    # A few accents among Latin letters are too little to go by, and most often Western.
+    if len(runs) < 20 and all(len(run) < 3 for run in runs):
+        return "cp1252"
+    matches = from_bytes(sample, cp_isolation=_CANDIDATES, preemptive_behaviour=False)
+    best = matches.best()
+    if best is None or "cp1252" in best.could_be_from_charset:
+        return "cp1252"
+    return best.encoding
