@@ -1,0 +1,100 @@
+"""Calls to the add-on's routes. The connection file is read on each, so Thunderbird may restart."""
+
+import json
+import os
+import threading
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, get_args
+from urllib.parse import quote
+
+from draftsafe.bridge import files
+from draftsafe.bridge.failure import Code, Failure, Unreachable
+from draftsafe.bridge.line import Line
+
+CALL_SECONDS = 35  # The add-on's own deadline is 30 s, and its answer says more than ours can.
+MAX_IDLE_LINES = 3
+MAX_CLIENT_NAME = 80
+
+
+class Bridge:
+    """Safe to share between threads."""
+
+    def __init__(self, connection_files: list[Path] | None = None) -> None:
+        self.client_name = ""
+        """The MCP client's name for itself, which the person sees in History."""
+        self._files = connection_files or files.candidates(os.environ, Path.home())
+        self._idle: list[Line] = []
+        self._lock = threading.Lock()
+
+    def call(
+        self, route: str, body: Mapping[str, Any] | None = None, timeout: float = CALL_SECONDS
+    ) -> dict[str, Any]:
+        return self.fetch(route, body, timeout)[0]
+
+    def fetch(
+        self, route: str, body: Mapping[str, Any] | None = None, timeout: float = CALL_SECONDS
+    ) -> tuple[dict[str, Any], bytes]:
+        """The answer, and the bytes that follow it."""
+        question = json.dumps(body or {}, separators=(",", ":")).encode()
+        client = quote(self.client_name[:MAX_CLIENT_NAME], errors="replace")
+        line = self._connect(timeout)
+        try:
+            status, answer = line.post(route, question, client, timeout)
+        finally:
+            self._release(line)
+        head, _, rest = answer.partition(b"\n")
+        fields: dict[str, Any] = json.loads(head)
+        if status != 200:
+            raise _failure(route, fields["error"])
+        return fields, rest
+
+    def published(self) -> files.Published | None:
+        return files.read_published(self._files)
+
+    def close(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().close()
+
+    def _connect(self, timeout: float) -> Line:
+        problems = []
+        for path in files.newest_first(self._files):
+            try:
+                endpoint = files.read_endpoint(path)
+                return self._reuse(endpoint) or Line(endpoint, timeout)
+            except Unreachable as problem:
+                problems.append(problem)
+        # A dead file beside it must not hide a problem that the person can mend.
+        problems.sort(key=lambda problem: problem.code == "not_connected")
+        raise problems[0] if problems else files.not_running()
+
+    def _reuse(self, endpoint: files.Endpoint) -> Line | None:
+        with self._lock:
+            for line in [line for line in self._idle if not line.reusable]:
+                self._idle.remove(line)
+                line.close()
+            for line in self._idle:
+                if line.endpoint == endpoint:
+                    self._idle.remove(line)
+                    return line
+        return None
+
+    def _release(self, line: Line) -> None:
+        with self._lock:
+            if len(self._idle) < MAX_IDLE_LINES and line.reusable:
+                self._idle.append(line)
+            else:
+                line.close()
+
+
+def _failure(route: str, error: Mapping[str, Any]) -> Failure:
+    if error.get("unknownRoute"):
+        return Failure(
+            "update_required",
+            f"The add-on is older than this server and does not offer {route!r}.",
+            "Ask the person to update the Draftsafe add-on in Thunderbird.",
+        )
+    # A newer add-on may know a code that this server does not.
+    code = error["code"] if error["code"] in get_args(Code) else "failed"
+    return Failure(code, error["message"], error["nextStep"])

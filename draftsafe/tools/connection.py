@@ -1,0 +1,37 @@
+"""`check_connection`: the one tool that never fails."""
+
+from draftsafe import __version__
+from draftsafe.bridge import Failure, Unreachable
+from draftsafe.tools._tool import Arguments, Call, Result, tool
+
+HEALTH_SECONDS = 10
+_FROM_HEALTH = ("addonVersion", "thunderbirdVersion", "profile", "access", "trustUntil")
+
+
+@tool("Check the connection", effect="reads")
+def check_connection(call: Call, args: Arguments) -> Result:
+    """Says whether Thunderbird is reachable, what the person allows agents to do, and the state
+    of the search index. If something is wrong, `nextStep` says how to mend it."""
+    result: Result = {
+        "connected": False,
+        "status": "ready",
+        "serverVersion": __version__,
+        **dict.fromkeys(_FROM_HEALTH),
+        "approvalReady": False,
+        "mode": call.settings.mode,
+    }
+    try:
+        health = call.bridge.call("health", timeout=HEALTH_SECONDS)
+    except Failure as failure:
+        status = failure.status if isinstance(failure, Unreachable) else failure.code
+        result |= {"status": status, "problem": failure.message, "nextStep": failure.next_step}
+    else:
+        result |= {name: health[name] for name in _FROM_HEALTH}
+        result["connected"] = True
+        result["approvalReady"] = health["approvalReady"] and call.settings.mode == "review"
+        if health["access"] == "read_only":
+            result["mode"] = "read_only"
+        elif health["access"] == "paused":
+            result["status"] = "paused"
+            result["nextStep"] = "The person has paused agent access in Draftsafe's settings."
+    return result | {"index": call.mailbox.status()}
