@@ -27,7 +27,7 @@ class Endpoint:
 
 @dataclass(frozen=True)
 class Published:
-    """The person's privacy settings, as far as the server must know them with Thunderbird closed."""
+    """What the server must know of the person's settings, with Thunderbird closed too."""
 
     profile: str
     revision: str

@@ -65,7 +65,7 @@ class Call:
     mailbox: "Mailbox"
     settings: Settings
     deadline: float
-    """On `time.monotonic()`. Answer by then, with a cursor if need be; soon after comes `timeout`."""
+    """On `time.monotonic()`. Answer by then, with a cursor if need be: `timeout` follows."""
     progress: Callable[[float, float | None, str], None]
     """Tells the client (done, total, message). It raises if the client has cancelled the call."""
 

@@ -1,0 +1,12 @@
+// Starts what agents can reach. The bridge opens last, so no call finds a part unready.
+
+import { startBridge } from "./bridge/start.js";
+import { foldersAppeared } from "./mailbox/folders.js";
+import { startJournal } from "./mailbox/journal.js";
+import { startPrivacy } from "./privacy/visibility.js";
+import { transport } from "./transport/loopback.js";
+
+await startJournal();
+await foldersAppeared();
+await startPrivacy();
+await startBridge(transport);

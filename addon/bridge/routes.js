@@ -1,0 +1,8 @@
+// Everything that a holder of the token can reach. No route takes code, an API name, a URL or a
+// file path, and none leads to the code that sends or to the click that approves.
+
+import { COMPOSE_ROUTES } from "./routes/compose.js";
+import { HEALTH_ROUTES } from "./routes/health.js";
+import { READING_ROUTES } from "./routes/reading.js";
+
+export const ROUTES = Object.freeze({ ...HEALTH_ROUTES, ...READING_ROUTES, ...COMPOSE_ROUTES });

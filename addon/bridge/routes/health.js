@@ -1,0 +1,20 @@
+// The route that always answers: it waits for nothing in the mailbox.
+
+import { published } from "../../privacy/settings.js";
+import { profileName, RUN } from "../../storage/identity.js";
+import { route } from "../dispatch.js";
+import { PROTOCOL } from "../limits.js";
+import { object } from "../shape.js";
+
+export const HEALTH_ROUTES = {
+  health: route("nothing", object({}), async () => ({
+    protocol: PROTOCOL,
+    addonVersion: messenger.runtime.getManifest().version,
+    thunderbirdVersion: (await messenger.runtime.getBrowserInfo()).version,
+    profile: await profileName(),
+    run: RUN,
+    ...published(),
+    approvalReady: false,
+    trustUntil: null,
+  })),
+};

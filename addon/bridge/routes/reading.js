@@ -1,0 +1,84 @@
+// The routes that read. None changes anything in the mailbox, not even a read flag.
+
+import { describeAccounts } from "../../mailbox/accounts.js";
+import { findContacts } from "../../mailbox/contacts.js";
+import { entryOf } from "../../mailbox/entries.js";
+import { countedFolders, visibleFolders } from "../../mailbox/folders.js";
+import { readJournal } from "../../mailbox/journal.js";
+import { listPage } from "../../mailbox/listing.js";
+import { locate } from "../../mailbox/locate.js";
+import { readRaw } from "../../mailbox/raw.js";
+import { describeSelection } from "../../mailbox/selection.js";
+import { logAccess } from "../../privacy/log.js";
+import { published } from "../../privacy/settings.js";
+import { RUN } from "../../storage/identity.js";
+import { route } from "../dispatch.js";
+import {
+  flag,
+  identifier,
+  integer,
+  list,
+  object,
+  oneOf,
+  optional,
+  reference,
+  text,
+} from "../shape.js";
+
+const MAX_LOCATED = 2000;
+const MAX_RAW_MESSAGES = 200;
+
+export const READING_ROUTES = {
+  accounts: route("reading", object({}), describeAccounts),
+  folders: route(
+    "reading",
+    object({ accountId: optional(identifier), counts: optional(flag) }),
+    async ({ accountId, counts }) => {
+      const folders = await visibleFolders(accountId);
+      return { folders: counts ? await countedFolders(folders) : folders };
+    },
+  ),
+  "messages/list": route(
+    "reading",
+    object({
+      folderId: optional(identifier),
+      after: optional(integer()),
+      before: optional(integer()),
+      messageId: optional(text(100_000)),
+      listId: optional(text(64)),
+    }),
+    listPage,
+  ),
+  "messages/locate": route(
+    "reading",
+    object({ references: list(reference, MAX_LOCATED) }),
+    async ({ references }) => ({
+      results: (await locate(references)).map((found) =>
+        typeof found === "string" ? { error: found } : { entry: entryOf(found) },
+      ),
+    }),
+  ),
+  "messages/raw": route(
+    "reading",
+    object({
+      references: list(reference, MAX_RAW_MESSAGES),
+      purpose: oneOf("read", "search", "index"),
+    }),
+    readRaw,
+  ),
+  journal: route("reading", object({ cursor: optional(text(64)) }), async ({ cursor }) => ({
+    ...(await readJournal(cursor)),
+    run: RUN,
+    ...published(),
+  })),
+  selection: route("reading", object({}), describeSelection),
+  contacts: route("reading", object({ query: text(500) }), ({ query }) => findContacts(query)),
+  log: route(
+    "reading",
+    object({ kind: oneOf("search", "read", "index"), text: text(2000) }),
+    async ({ kind, text }, { client }) => {
+      await logAccess({ client, kind, text });
+      return {};
+    },
+  ),
+};

@@ -1,0 +1,116 @@
+// Strict validators for what routes take. A shape gives back a typed value or throws a Refusal
+// that names the field.
+
+import { Refusal } from "./refusal.js";
+
+/**
+ * @template T
+ * @typedef {(value: unknown, name: string) => T} Shape
+ */
+
+/** @param {string} name @param {string} wanted */
+function wrong(name, wanted) {
+  const message = `${name || "The body"} must be ${wanted}.`;
+  return new Refusal("invalid_argument", message, "Correct it and try again.");
+}
+
+/** @param {string} name @param {number} limit @param {string} unit */
+function tooMany(name, limit, unit) {
+  return new Refusal("limit_exceeded", `${name} has over ${limit} ${unit}.`, "Send less at once.");
+}
+
+/** @param {number} limit @returns {Shape<string>} */
+export function text(limit) {
+  return (value, name) => {
+    if (typeof value !== "string") throw wrong(name, "a string");
+    if (value.length > limit) throw tooMany(name, limit, "characters");
+    return value;
+  };
+}
+
+/** @returns {Shape<number>} */
+export function integer(min = Number.MIN_SAFE_INTEGER, max = Number.MAX_SAFE_INTEGER) {
+  return (value, name) => {
+    if (typeof value !== "number" || !Number.isInteger(value)) throw wrong(name, "an integer");
+    if (value < min || value > max) throw wrong(name, `from ${min} to ${max}`);
+    return value;
+  };
+}
+
+/** @type {Shape<boolean>} */
+export const flag = (value, name) => {
+  if (typeof value !== "boolean") throw wrong(name, "true or false");
+  return value;
+};
+
+/**
+ * @template {string} const T
+ * @param {T[]} choices
+ * @returns {Shape<T>}
+ */
+export function oneOf(...choices) {
+  return (value, name) => {
+    const choice = choices.find((item) => item === value);
+    if (choice === undefined) throw wrong(name, `one of ${choices.join(", ")}`);
+    return choice;
+  };
+}
+
+/**
+ * Left out, or null.
+ * @template T
+ * @param {Shape<T>} shape
+ * @returns {Shape<T | undefined>}
+ */
+export function optional(shape) {
+  return (value, name) => (value === undefined || value === null ? undefined : shape(value, name));
+}
+
+/**
+ * @template T
+ * @param {Shape<T>} shape
+ * @param {number} limit
+ * @returns {Shape<T[]>}
+ */
+export function list(shape, limit) {
+  return (value, name) => {
+    if (!Array.isArray(value)) throw wrong(name, "a list");
+    if (value.length > limit) throw tooMany(name, limit, "items");
+    return value.map((item, at) => shape(item, `${name}[${at}]`));
+  };
+}
+
+/**
+ * @template {Record<string, Shape<unknown>>} F
+ * @param {F} fields
+ * @returns {Shape<{[K in keyof F]: ReturnType<F[K]>}>}
+ */
+export function object(fields) {
+  return (value, name) => {
+    if (!value || typeof value !== "object" || Array.isArray(value)) throw wrong(name, "an object");
+    const prefix = name && `${name}.`;
+    const unknown = Object.keys(value).find((key) => !Object.hasOwn(fields, key));
+    if (unknown !== undefined) {
+      const message = `There is no field ${prefix}${unknown.slice(0, 60)}.`;
+      throw new Refusal("invalid_argument", message, "Leave it out, or update the add-on.");
+    }
+    const checked = Object.entries(fields).map(([key, shape]) => [
+      key,
+      shape(Reflect.get(value, key), prefix + key),
+    ]);
+    return Object.fromEntries(checked);
+  };
+}
+
+/** An account's, folder's, identity's or tag's ID, or a folder's path. */
+export const identifier = text(2000);
+
+export const reference = object({
+  accountId: identifier,
+  folderId: identifier,
+  messageId: text(100_000),
+  date: integer(),
+  size: integer(0),
+  number: optional(integer(0)),
+  run: optional(text(64)),
+});
