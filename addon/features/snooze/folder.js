@@ -1,0 +1,12 @@
+// Which folder holds an account's snoozed mail. The bridge may import this.
+
+/** Not translated: on IMAP every computer of the person's must mean the same folder. */
+export const SNOOZED = "Snoozed";
+
+/**
+ * At the account's top level, or under the Inbox on servers that keep every folder there.
+ * @param {{accountId?: string, path?: string} | null | undefined} folder
+ */
+export function isSnoozedFolder(folder) {
+  return /^(\/inbox)?\/snoozed$/i.test(folder?.path ?? "");
+}

@@ -1,0 +1,1 @@
+// Fills the toolbar popup.
