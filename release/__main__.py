@@ -1,0 +1,5 @@
+"""`python -m release`, and `release` in a checkout's environment."""
+
+from release.command import main
+
+raise SystemExit(main())
