@@ -1,0 +1,92 @@
+// What a kind of change must provide. The rest of this folder gives each kind the same life: the
+// queue, the review window, the trust hour, History and Undo.
+
+/** @typedef {import("../ui/words.js").Phrase} Phrase */
+
+/**
+ * @typedef {"waiting" | "started" | "done" | "unchanged" | "unticked" | "skipped" | "manual"
+ *   | "failed" | "unconfirmed" | "restored"} Outcome
+ *   `waiting` is not applied. `unchanged` was already as asked. `unconfirmed` was handed to
+ *   Thunderbird, which has not shown that it happened.
+ */
+
+/**
+ * One thing that the person can untick. A kind adds the fields that it needs to apply and undo it.
+ * @typedef {object} Item
+ * @property {number} section
+ * @property {Record<string, string | number>} about How the agent knows it, such as `{id: 7}`.
+ * @property {string} title
+ * @property {string} [detail]
+ * @property {number} [date]
+ * @property {{name: string, address: string}} [sender] Items with one are grouped by it.
+ * @property {string[]} cautions Each has the message `caution_NAME`.
+ * @property {boolean} ticked
+ * @property {Outcome} outcome A plan gives `waiting` to all that the person is to decide on.
+ * @property {string} [reason] Why it did not go as asked: the message `reason_NAME`.
+ * @property {string} [cause] More on that, such as Thunderbird's own words.
+ */
+
+/**
+ * @typedef {object} DraftView
+ * @property {string} from
+ * @property {string[]} to
+ * @property {string[]} cc
+ * @property {string} subject
+ * @property {string} body
+ * @property {{name: string, size: number}[]} attachments
+ */
+
+/**
+ * Frozen before the person sees it, and kept in History. All of it but `held` is plain JSON.
+ * @template {Item} [I=Item]
+ * @typedef {object} Plan
+ * @property {Phrase} headline Counts the ticked items.
+ * @property {{title: Phrase, reasons: string[]}[]} sections The reasons are the agent's.
+ * @property {I[]} items
+ * @property {string[]} folderIds What it touches. Once one is hidden, so is the request.
+ * @property {string[]} [warnings] In words, for the top of the window.
+ * @property {DraftView} [draft] Shown in place of the items.
+ * @property {string[]} [origins] Host permissions that applying needs.
+ * @property {Record<string, unknown>} [result] More fields for the agent; `apply` may add to it.
+ * @property {unknown} [held] Stays in memory only, until the request ends.
+ */
+
+/**
+ * @template Ask
+ * @template {Item} [I=Item]
+ * @typedef {object} Kind
+ * @property {string} name Stored in History, so it never changes.
+ * @property {import("../bridge/shape.js").Shape<Ask>} takes
+ * @property {(ask: Ask) => Promise<Plan<I>>} plan Changes nothing. Throws a Refusal.
+ * @property {(plan: Plan<I>, hour: import("./trust.js").Hour) => boolean | Promise<boolean>} [trusted]
+ *   Whether the trust hour covers it. Without this it never does.
+ * @property {(plan: Plan<I>, begin: Begin<I>) => Promise<void>} apply
+ *   For the `waiting` items: rechecks, calls `begin`, acts, confirms, and calls `settle`.
+ * @property {(plan: Plan<I>) => Promise<void>} [undo] Settles what it puts back as `restored`.
+ * @property {boolean} [once] Doing it again would do it twice, so a prompt repeat joins the first.
+ */
+
+/**
+ * @template {Item} I
+ * @typedef {(items: I[]) => Promise<void>} Begin Records that these are about to change.
+ */
+
+/** @param {Item} item @param {Outcome} outcome @param {string} [reason] @param {string} [cause] */
+export function settle(item, outcome, reason, cause) {
+  Object.assign(item, { outcome, reason, cause });
+}
+
+/** @template {Item} I @param {Plan<I>} plan */
+export function waitingItems(plan) {
+  return plan.items.filter(({ outcome }) => outcome === "waiting");
+}
+
+/** What may have changed the mailbox. @template {Item} I @param {Plan<I>} plan */
+export function appliedItems(plan) {
+  return plan.items.filter(({ outcome }) => outcome === "done" || outcome === "unconfirmed");
+}
+
+/** Undo left it as it is. @param {Item} item @param {string} reason @param {string} [cause] */
+export function notRestored(item, reason, cause) {
+  settle(item, item.outcome, reason, cause);
+}

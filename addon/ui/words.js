@@ -1,0 +1,55 @@
+// The add-on's words, from `_locales`. The background page uses these too.
+
+/**
+ * @typedef {{key: string, args?: string[]}} Phrase
+ *   A message whose first substitution is a count, to be filled in when it is shown.
+ */
+
+/** Controls, direction marks, fillers and all else that takes no room but changes what is read. */
+const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]/gu;
+/** An emoji's joiners and selectors, and the joiners that some scripts spell with, disguise nothing. */
+const SPELLING =
+  /\p{RGI_Emoji}|(?<=[\p{L}\p{M}])(?<![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])[\u200c\u200d]/v;
+const SPELLING_OR_UNSEEN = new RegExp(`(${SPELLING.source})|${UNSEEN.source}`, "gv");
+
+/**
+ * Mail or agent text with each unseen character spelled out, as in `⟨202E⟩`.
+ * @param {string} text
+ */
+export function revealed(text) {
+  if (/^[ -~]*$/.test(text)) return text;
+  return text.replace(SPELLING_OR_UNSEEN, (character, harmless) => {
+    if (harmless || character === "\n" || character === "\t") return character;
+    return `⟨${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`;
+  });
+}
+
+/** @param {string} key @param {string[]} args */
+export function say(key, ...args) {
+  return messenger.i18n.getMessage(key, args);
+}
+
+/** `KEY_one` or `KEY_other`, with the number as `$1`. @param {string} key @param {number} count @param {string[]} args */
+export function counted(key, count, ...args) {
+  const all = [count.toLocaleString(), ...args];
+  const form = new Intl.PluralRules(say("language")).select(count);
+  return say(`${key}_${form}`, ...all) || say(`${key}_other`, ...all);
+}
+
+/** @param {Phrase} phrase @param {number} count */
+export function phrased({ key, args = [] }, count) {
+  return counted(key, count, ...args.map(revealed));
+}
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {number} ms */
+export function day(ms) {
+  return DAY.format(ms);
+}
+
+/** @param {number} ms */
+export function moment(ms) {
+  return MOMENT.format(ms);
+}
