@@ -3,7 +3,7 @@
 import { startBridge } from "./bridge/start.js";
 import { foldersAppeared } from "./mailbox/folders.js";
 import { startJournal } from "./mailbox/journal.js";
-import { startPrivacy } from "./privacy/visibility.js";
+import { startPrivacy } from "./privacy/hidden.js";
 import { transport } from "./transport/loopback.js";
 
 await startJournal();

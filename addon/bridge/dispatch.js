@@ -50,7 +50,8 @@ export class Dispatcher {
   #inFlight = 0;
 
   /** @param {Readonly<Record<string, Route>>} routes @param {() => string} access */
-  constructor(routes, access) {
+  constructor(routes, access, hiddenMailKnown = async () => {}) {
+    this.hiddenMailKnown = hiddenMailKnown;
     this.routes = routes;
     this.access = access;
   }
@@ -67,7 +68,10 @@ export class Dispatcher {
       throw new Refusal("invalid_argument", "This route takes only POST.", "Use POST.", 405);
     }
     requireAccess(needs, this.access());
-    const work = async () => run(parseBody(body), callerOf(head));
+    const work = async () => {
+      if (needs !== "nothing") await this.hiddenMailKnown();
+      return run(parseBody(body), callerOf(head));
+    };
     try {
       return await (needs === "nothing" ? work() : this.#inSlot(work));
     } catch (error) {

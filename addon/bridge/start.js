@@ -1,5 +1,6 @@
 // Opens the bridge with a new token, and keeps the two published files true while it runs.
 
+import { hiddenMailKnown } from "../privacy/hidden.js";
 import { onPublishedChange, published, settings } from "../privacy/settings.js";
 import { hex, profileName, randomHex } from "../storage/identity.js";
 import { Dispatcher } from "./dispatch.js";
@@ -32,7 +33,7 @@ async function prove({ port, token }, body) {
 export async function startBridge(transport) {
   const profile = await profileName();
   const endpoint = { port: await transport.listen(), token: randomHex(32) };
-  const dispatcher = new Dispatcher(ROUTES, () => settings().access);
+  const dispatcher = new Dispatcher(ROUTES, () => settings().access, hiddenMailKnown);
   acceptForever(transport, {
     admit: (head) => admit(head, endpoint),
     answer: (head, body) =>

@@ -42,10 +42,7 @@ export function entryOf(header) {
 
 /** A message opened from a file, or inside another, is in no folder. @param {Header} header */
 export function isVisible(header) {
-  const folderId = header.folder?.id;
-  return (
-    !!folderId && messageVisible({ folderId, messageId: header.headerMessageId, tags: header.tags })
-  );
+  return !!header.folder?.id && messageVisible({ ...referenceOf(header), tags: header.tags });
 }
 
 /** Every page of one of Thunderbird's lists. @param {messenger.messages.MessageList} page */

@@ -2,6 +2,7 @@
 
 import { pause } from "../bridge/deadline.js";
 import { Refusal } from "../bridge/refusal.js";
+import { visibleCounter } from "../privacy/counts.js";
 import { accountVisible, folderVisible } from "../privacy/visibility.js";
 
 /**
@@ -55,6 +56,7 @@ export async function visibleFolders(accountId) {
 
 /** A count that cannot be had is null, not 0. @param {Folder[]} folders */
 export function countedFolders(folders) {
+  const withoutHidden = visibleCounter();
   return Promise.all(
     folders.map(async (folder) => {
       // A saved search counts mail in other folders, which may be hidden.
@@ -62,11 +64,11 @@ export function countedFolders(folders) {
         ? null
         : await messenger.folders.getFolderInfo(folder.id).catch(() => null);
       const known = (/** @type {number | undefined} */ n) => (n !== undefined && n >= 0 ? n : null);
-      return {
-        ...folder,
+      const all = {
         total: known(info?.totalMessageCount),
         unread: known(info?.unreadMessageCount),
       };
+      return { ...folder, ...(await withoutHidden(folder.id, all)) };
     }),
   );
 }

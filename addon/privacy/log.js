@@ -2,19 +2,54 @@
 
 import { StoredRecord } from "../storage/record.js";
 
-/** @typedef {{at: number, client: string, kind: "search" | "read" | "index", text: string}} Line */
+/**
+ * @typedef {{client: string, kind: "search" | "read" | "index", text: string}} Access
+ * @typedef {Access & {at: number}} Line
+ */
 
-const MAX_LINES = 500;
-/** @type {StoredRecord<Line[]>} */
+export const MAX_LINES = 500;
+const MAX_TEXT = 300;
+/** The same thing again within this time, such as a search's next page, is the same line. */
+const SAME_MS = 60_000;
+const SAVE_MS = 1_000;
+
 const record = new StoredRecord("accessLog", 1, () => /** @type {Line[]} */ ([]));
 /** @type {Promise<Line[]> | undefined} */
 let lines;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let timer;
 
-/** @param {Omit<Line, "at">} line */
-export async function logAccess(line) {
-  lines ??= record.load();
-  const log = await lines;
-  log.push({ at: Date.now(), ...line });
-  log.splice(0, log.length - MAX_LINES);
-  await record.save(log);
+/** Oldest first. Indexing is only ever one line. @param {Line[]} log @param {Line} line */
+export function withLine(log, line) {
+  const added = { ...line, text: line.text.slice(0, MAX_TEXT) };
+  const replaced = (/** @type {Line} */ { kind, client, text, at }) =>
+    kind === added.kind &&
+    (kind === "index" ||
+      (client === added.client && text === added.text && added.at - at < SAME_MS));
+  return [...log.filter((old) => !replaced(old)), added].slice(-MAX_LINES);
+}
+
+export function accessLog() {
+  lines ??= record.load().then((log) => (Array.isArray(log) ? log : []));
+  return lines;
+}
+
+/** @param {Access} access */
+export async function logAccess(access) {
+  const line = { at: Date.now(), ...access };
+  lines = accessLog().then((log) => withLine(log, line));
+  await lines;
+  if (!record.unreadable && !timer) timer = setTimeout(save, SAVE_MS);
+}
+
+async function save() {
+  timer = undefined;
+  const log = await accessLog();
+  await record.save(log).catch((error) => console.warn("Draftsafe could not save its log", error));
+}
+
+export async function clearAccessLog() {
+  lines = Promise.resolve([]);
+  record.unreadable = false;
+  await record.save([]);
 }

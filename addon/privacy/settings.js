@@ -11,7 +11,7 @@ import { StoredRecord } from "../storage/record.js";
  * @property {string[]} hiddenAccounts
  * @property {string[]} hiddenFolders Each hides all that is below it.
  * @property {string[]} hiddenTags
- * @property {string} revision New whenever something may have become hidden.
+ * @property {string} revision New whenever what an index may hold has changed.
  */
 
 /** @type {StoredRecord<Settings>} */
@@ -25,14 +25,46 @@ const record = new StoredRecord("settings", 1, () => ({
   revision: randomHex(8),
 }));
 let current = record.empty();
+/** Whether the stored settings could not be read. They stay as they are until the person chooses. */
+let lost = false;
 /** @type {(() => Promise<void>)[]} */
 const listeners = [];
+/** @type {(() => void)[]} */
+const hidingListeners = [];
+
+/** @param {Settings} value */
+function isSound(value) {
+  const lists = [
+    value?.fetchBodies,
+    value?.hiddenAccounts,
+    value?.hiddenFolders,
+    value?.hiddenTags,
+  ];
+  return (
+    lists.every((list) => Array.isArray(list) && list.every((id) => typeof id === "string")) &&
+    ["on", "read_only", "paused"].includes(value.access) &&
+    typeof value.index === "boolean" &&
+    typeof value.revision === "string"
+  );
+}
 
 export async function loadSettings() {
-  current = await record.load();
+  const stored = await record.load().catch(() => null);
+  lost = !stored || record.unreadable || !isSound(stored);
   // What was hidden is unknown, so everything is until the person has looked.
-  if (record.unreadable) current.access = "paused";
-  await record.save(current);
+  current = stored && !lost ? stored : { ...record.empty(), access: "paused" };
+  await keep();
+}
+
+export function settingsWereLost() {
+  return lost;
+}
+
+async function keep() {
+  if (lost) return;
+  await record
+    .save(current)
+    .catch((error) => console.warn("Draftsafe could not save its settings", error));
 }
 
 /** @returns {Readonly<Settings>} */
@@ -51,10 +83,34 @@ export function onPublishedChange(listener) {
   listeners.push(listener);
 }
 
-/** @param {Partial<Settings>} change */
+/** @param {() => void} listener Called as the settings change, before anything can read them. */
+export function onHidingChange(listener) {
+  hidingListeners.push(listener);
+}
+
+/**
+ * The person's choice. It binds at once; a rejection means that it will not outlast a restart.
+ * @param {Partial<Settings>} change
+ */
 export async function changeSettings(change) {
-  current = { ...current, ...change };
+  const next = { ...current, ...change };
+  if (!isSound(next)) throw new Error("Those are not settings.");
+  const hiding = Object.keys(change).some((key) => key.startsWith("hidden"));
+  // Read only and Paused change nothing in what an index may hold.
+  if (Object.keys(change).some((key) => key !== "access")) next.revision = randomHex(8);
+  current = next;
+  lost = false;
+  if (hiding) for (const listener of hidingListeners) listener();
   await Promise.all([record.save(current), ...listeners.map((listener) => listener())]);
+}
+
+/**
+ * The mailbox changed what is hidden.
+ * @param {Partial<Pick<Settings, "hiddenFolders">>} change
+ */
+export async function renewRevision(change = {}) {
+  current = { ...current, ...change, revision: randomHex(8) };
+  await Promise.all([keep(), ...listeners.map((listener) => listener())]);
 }
 
 /** @param {{id: string, type: string}} account */

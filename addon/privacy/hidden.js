@@ -1,0 +1,187 @@
+// Keeps the ledger of hidden mail true to the mailbox and the settings. While it may not be, agents
+// get no answer.
+
+import { LATE, within } from "../bridge/deadline.js";
+import { Refusal } from "../bridge/refusal.js";
+import { isSnoozedFolder } from "../features/snooze/folder.js";
+import { changesSettled, onChanges } from "../mailbox/changes.js";
+import { referenceOf } from "../mailbox/entries.js";
+import { foldersOf } from "../mailbox/folders.js";
+import { listAll } from "../mailbox/listing.js";
+import { taggedIn } from "../mailbox/matching.js";
+import { hiddenAfterMove, isWithin, placeKey } from "./ledger.js";
+import { loadLedger, saveLedger } from "./ledger-store.js";
+import {
+  loadSettings,
+  onHidingChange,
+  renewRevision,
+  settings,
+  settingsWereLost,
+} from "./settings.js";
+import { loadShown, mayHaveBeenShown } from "./shown.js";
+import { anythingHidden, folderVisible, ledger, tagVisible } from "./visibility.js";
+
+/** @typedef {import("../mailbox/changes.js").Change} Change */
+
+/** How long a call waits before it is told `busy`. */
+const WAIT_MS = 15_000;
+/** Mail that came with no event is most often new, and finding that is far cheaper than listing. */
+const RECENT_MS = 14 * 24 * 3600 * 1000;
+const SAVE_MS = 2_000;
+
+/** @type {Set<string>} The folders that may hold mail that the ledger lacks. */
+const doubted = new Set();
+let doubtAll = true;
+/** @type {Map<string, boolean>} Whether each real folder is an ordinary one. */
+let folders = new Map();
+/** @type {Promise<void> | undefined} */
+let working;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let saving;
+
+async function readFolders() {
+  const real = (await messenger.accounts.list(true)).flatMap(foldersOf).filter((it) => !it.virtual);
+  const bins = real.filter(({ specialUse }) => specialUse.some((it) => /^(trash|junk)$/.test(it)));
+  const ordinary = (/** @type {typeof real[0]} */ folder) =>
+    !isSnoozedFolder(folder) && !bins.some((bin) => isWithin(folder.id, bin.id));
+  folders = new Map(real.map((folder) => [folder.id, ordinary(folder)]));
+}
+
+/** @param {string} folderId @param {string | null} tag @param {messenger.messages.MessageHeader} header */
+function hide(folderId, tag, header) {
+  const { messageId, date } = referenceOf(header);
+  ledger.hide(folderId, tag, messageId, date);
+}
+
+/** @param {string} folderId */
+async function learnFolder(folderId) {
+  const place = () => ledger.places.get(placeKey(folderId, null));
+  const learn = async (/** @type {{after?: number}} */ narrowing) => {
+    const headers = await listAll(folderId, narrowing);
+    for (const header of headers) hide(folderId, null, header);
+    return headers.length;
+  };
+  const { totalMessageCount } = await messenger.folders.getFolderInfo(folderId);
+  if (place()) await learn({ after: Date.now() - RECENT_MS });
+  if (place() && place()?.accounted === totalMessageCount) return;
+  const listed = await learn({});
+  ledger.place(folderId, null).accounted = listed;
+}
+
+/** @param {string} folderId */
+async function learnTags(folderId) {
+  const { hiddenTags } = settings();
+  if (!hiddenTags.length) return;
+  for (const header of await taggedIn(folderId, hiddenTags)) {
+    for (const tag of header.tags.filter((key) => !tagVisible(key))) {
+      hide(folderId, tag, header);
+    }
+  }
+}
+
+async function learnNext() {
+  if (doubtAll) {
+    doubtAll = false;
+    await readFolders().catch((error) => {
+      doubtAll = true;
+      throw error;
+    });
+    for (const id of folders.keys()) doubted.add(id);
+  }
+  const [folderId] = doubted;
+  doubted.delete(folderId);
+  if (!folders.has(folderId)) return;
+  try {
+    if (!folderVisible(folderId)) await learnFolder(folderId);
+    await learnTags(folderId);
+  } catch (error) {
+    if (!(await messenger.folders.get(folderId, false).catch(() => null))) return;
+    doubted.add(folderId);
+    throw error;
+  }
+}
+
+/** The revision goes first: after a crash between the two, the mail is found and published again. */
+async function publish() {
+  const fresh = [...ledger.fresh];
+  ledger.fresh.clear();
+  if (fresh.some(([id, date]) => mayHaveBeenShown(id, date))) await renewRevision();
+  if (!ledger.unsaved.size) return;
+  saving ??= setTimeout(() => saveLedger(ledger).finally(() => (saving = undefined)), SAVE_MS);
+}
+
+/** @param {import("./ledger.js").Place} place */
+const isUnhidden = ({ folderId, tag }) => (tag ? tagVisible(tag) : folderVisible(folderId));
+const behind = () => doubtAll || doubted.size > 0 || ledger.fresh.size > 0;
+
+function catchUp() {
+  working ??= (async () => {
+    do {
+      while (doubtAll || doubted.size) await learnNext();
+      if (!settingsWereLost()) ledger.forget(isUnhidden);
+      await publish();
+    } while (behind());
+  })().finally(() => {
+    working = undefined;
+  });
+  return working;
+}
+
+function catchUpSoon() {
+  catchUp().catch((error) => console.warn("Draftsafe could not list hidden mail", error));
+}
+
+/** @param {string} before @param {string} after */
+function followFolder(before, after) {
+  const { hiddenFolders } = settings();
+  const wouldShow = !folderVisible(before) && folderVisible(after);
+  const hidden = hiddenAfterMove(hiddenFolders, { before, after, wouldShow });
+  if (hidden.length > hiddenFolders.length) renewRevision({ hiddenFolders: hidden });
+}
+
+/** @param {Change[]} changes */
+function follow(changes) {
+  if (!anythingHidden()) return;
+  const rules = {
+    folderHidden: (/** @type {string} */ id) => !folderVisible(id),
+    hiddenTags: settings().hiddenTags,
+    isOrdinary: (/** @type {string} */ id) => folders.get(id) ?? false,
+  };
+  for (const change of changes) {
+    if (change.kind === "touched") doubted.add(change.folderId);
+    if (change.kind === "folder") {
+      doubtAll = true;
+      if (change.previousId && change.folderId) followFolder(change.previousId, change.folderId);
+    }
+    ledger.follow(change, rules);
+  }
+  catchUpSoon();
+}
+
+function doubtEverything() {
+  doubtAll = true;
+  catchUpSoon();
+}
+
+export async function startPrivacy() {
+  await loadSettings();
+  await loadLedger(ledger);
+  await loadShown(anythingHidden());
+  onChanges(follow);
+  onHidingChange(doubtEverything);
+  doubtEverything();
+}
+
+/** Resolves once `messageVisible` is right about all that Thunderbird has reported so far. */
+export async function hiddenMailKnown() {
+  if (!anythingHidden() && !working) return;
+  const known = async () => {
+    await changesSettled();
+    if (working || behind()) await catchUp();
+  };
+  // Thunderbird's own words for a failure would name the hidden folder.
+  const outcome = await within(known(), WAIT_MS).catch(() => LATE);
+  if (outcome !== LATE) return;
+  const message = "Draftsafe is still applying the person's privacy settings.";
+  throw new Refusal("busy", message, "Try again in a minute.");
+}
