@@ -11,6 +11,8 @@ COMMANDS = {
     "launch": ("draftsafe.launcher.command", "Run the newest verified server; for MCP clients."),
     "index": ("draftsafe.index.command", "Show, build, rebuild or erase the search index."),
 }
+# These work on the server's data, so they run in the version that `launch` would pick.
+FOLLOW_UPDATES = ("doctor", "index")
 
 
 def usage() -> str:
@@ -29,5 +31,10 @@ def main() -> int:
     if name not in COMMANDS:
         print(f"draftsafe: there is no command {name!r}.\n\n{usage()}", end="", file=sys.stderr)
         return 2
+    if name in FOLLOW_UPDATES:
+        from draftsafe.launcher.start import run_in_selected
+
+        if (handed_over := run_in_selected([name, *argv])) is not None:
+            return handed_over
     status: int = import_module(COMMANDS[name][0]).main(argv)
     return status

@@ -2,4 +2,4 @@
 
 from release.command import main
 
-raise SystemExit(main())
+main()

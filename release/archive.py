@@ -1,4 +1,4 @@
-"""Writes zip files whose bytes depend on the members' names and contents alone."""
+"""Reads zip files, and writes ones whose bytes depend on the members' names and contents alone."""
 
 import zipfile
 from collections.abc import Mapping
@@ -20,3 +20,8 @@ def write_zip(out: Path, members: Mapping[str, bytes]) -> Path:
             entry.external_attr = PLAIN_FILE << 16
             archive.writestr(entry, members[name])
     return out
+
+
+def read_zip(path: Path) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

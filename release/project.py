@@ -14,6 +14,7 @@ VERSION_FILE = "draftsafe/__init__.py"
 VERSION_LINE = re.compile(r'^__version__ = "([^"]*)"$', re.MULTILINE)
 CHANNEL_FILE = "updates/channel.json"
 PUBLIC_KEY_FILE = "updates/public-key.txt"
+KEY_CHANGE_FILE = "updates/key-change.json"
 ADDON_UPDATES = "updates.json"
 
 

@@ -87,7 +87,7 @@ def _require_https(url: str) -> None:
 
 
 class _HttpsRedirects(urllib.request.HTTPRedirectHandler):
-    def redirect_request(self, *arguments: Any) -> urllib.request.Request | None:  # type: ignore[override]
+    def redirect_request(self, *arguments: Any) -> urllib.request.Request | None:
         _, response, *_, url = arguments
         response.close()  # Or urllib would read a redirect's body, however long.
         _require_https(url)

@@ -97,7 +97,7 @@ def _explain(errors: str) -> UpdateError:
     if missing := re.search(r"No matching distribution found for ([\w.-]+==[\w.+!-]+)", errors):
         return UpdateError(
             "dependency_missing",
-            f"The package index is out of reach, or has no wheel of {missing[1]} for this computer.",
+            f"The package index is out of reach, or has no wheel of {missing[1]} that fits.",
         )
     return UpdateError(
         "install_failed", "pip could not install the update. Check its settings and its index."

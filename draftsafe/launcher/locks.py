@@ -53,6 +53,14 @@ def exclusive(path: Path, wait: float = 0) -> Iterator[None]:
         os.close(descriptor)
 
 
+def is_held(path: Path) -> bool:
+    try:
+        with exclusive(path):
+            return False
+    except UpdateError:
+        return True
+
+
 def lease(path: Path) -> int:
     """Mark the folder of `path` as in use until the returned descriptor closes, even after exec."""
     descriptor = os.open(path, os.O_RDONLY)

@@ -77,14 +77,11 @@ def _fill_in(status: dict[str, Any], store: Store) -> None:
 
 def _last_check(store: Store) -> Outcome | None:
     last = store.outcome("check")
-    if last and last.code == UNDER_WAY[0]:
-        try:
-            with locks.exclusive(store.update_lock):
-                if (last := store.outcome("check")) and last.code == UNDER_WAY[0]:
-                    message = "The check was interrupted. The next one starts afresh."
-                    return last._replace(code="interrupted", message=message)
-        except UpdateError:
-            pass
+    if last and last.code == UNDER_WAY[0] and not locks.is_held(store.update_lock):
+        last = store.outcome("check")  # It may have finished just now.
+        if last and last.code == UNDER_WAY[0]:
+            message = "The check was interrupted. The next one starts afresh."
+            return last._replace(code="interrupted", message=message)
     return last
 
 

@@ -28,7 +28,9 @@ def main(own: str) -> int:
             raise no_channel()
         store = Store(channel)
         store.create()
-        with locks.exclusive(store.update_lock, limits.STATE_LOCK_SECONDS):
+        if locks.is_held(store.update_lock):
+            _progress("Waiting for another check to finish")
+        with locks.exclusive(store.update_lock, limits.INSTALL_SECONDS):
             code, message = _check(channel, store, own)
     except (OSError, UpdateError) as error:
         code, message = _cause(error)
