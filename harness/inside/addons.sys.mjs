@@ -1,0 +1,51 @@
+// Installs add-ons, sets their optional permissions and collects their uncaught errors.
+
+const { AddonManager } = ChromeUtils.importESModule("resource://gre/modules/AddonManager.sys.mjs");
+const { ExtensionPermissions } = ChromeUtils.importESModule(
+  "resource://gre/modules/ExtensionPermissions.sys.mjs",
+);
+
+/** @type {Privileged[]} */
+let errors = [];
+
+/** @param {Privileged} message */
+function note(message) {
+  if (!(message instanceof Ci.nsIScriptError)) return;
+  const minor = Ci.nsIScriptError.warningFlag | Ci.nsIScriptError.infoFlag;
+  if (!(message.flags & minor)) errors.push(message);
+}
+Services.console.getMessageArray().forEach(note);
+Services.console.registerListener(note);
+
+/** @param {string} id @returns {Privileged} */
+export function extension(id) {
+  return WebExtensionPolicy.getByID(id)?.extension;
+}
+
+/** @param {string} path */
+export async function install(path) {
+  const job = await AddonManager.getInstallForFile(await IOUtils.getFile(path));
+  if (job.error) throw new Error(`${path} is not an add-on that installs (error ${job.error}).`);
+  await job.install();
+}
+
+/** @param {string} id @param {string[]} names @param {boolean} granted */
+export async function permit(id, names, granted) {
+  const origins = names.filter((name) => name.includes("://"));
+  const permissions = names.filter((name) => !origins.includes(name));
+  await ExtensionPermissions[granted ? "add" : "remove"](
+    id,
+    { permissions, origins },
+    extension(id),
+  );
+}
+
+/** Errors from the add-on's pages, and from its Experiment, which runs out of the XPI itself.
+ * @param {string} id */
+export function takeErrors(id) {
+  const uuid = JSON.parse(Services.prefs.getStringPref("extensions.webextensions.uuids", "{}"))[id];
+  const places = [`moz-extension://${uuid}/`, `/${id}.xpi!/`];
+  const taken = errors.filter((error) => places.some((place) => error.sourceName.includes(place)));
+  errors = [];
+  return taken.map((error) => `${error.errorMessage} (${error.sourceName}:${error.lineNumber})`);
+}

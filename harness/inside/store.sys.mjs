@@ -1,0 +1,140 @@
+// Makes folders and puts mail in them, below the WebExtension API: its `import` takes a tenth of a
+// second for each message and refuses a Message-ID that the folder already has.
+
+import { extension } from "./addons.sys.mjs";
+
+const { MailServices } = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
+const { folderURIToPath } = ChromeUtils.importESModule(
+  "resource:///modules/ExtensionAccounts.sys.mjs",
+);
+const { setTimeout } = ChromeUtils.importESModule("resource://gre/modules/Timer.sys.mjs");
+
+const FLAGS = {
+  Drafts: Ci.nsMsgFolderFlags.Drafts,
+  Templates: Ci.nsMsgFolderFlags.Templates,
+  Sent: Ci.nsMsgFolderFlags.SentMail,
+  Archives: Ci.nsMsgFolderFlags.Archive,
+  Junk: Ci.nsMsgFolderFlags.Junk,
+};
+
+/** Every folder that holds mail of its own, by its WebExtension ID.
+ * @returns {Map<string, Privileged>} */
+export function folders() {
+  const all = new Map();
+  for (const account of MailServices.accounts.accounts) {
+    for (const folder of account.incomingServer.rootFolder.descendants) {
+      all.set(`${account.key}:/${folderURIToPath(account.key, folder.URI)}`, folder);
+    }
+  }
+  return all;
+}
+
+/** @param {string} id */
+export function folderOf(id) {
+  const folder = folders().get(id);
+  if (!folder) throw new Error(`There is no folder ${id}.`);
+  return folder;
+}
+
+/** @param {Privileged} folder @returns {Privileged[]} */
+export function headersIn(folder) {
+  if (folder.getFlag(Ci.nsMsgFolderFlags.Virtual) || folder.noSelect) return [];
+  return [...folder.messages];
+}
+
+/** Until an mbox has an index, Thunderbird lists it as empty. @param {Privileged} folder */
+export async function index(folder) {
+  if (!(folder instanceof Ci.nsIMsgLocalMailFolder)) return;
+  if (folder.getFlag(Ci.nsMsgFolderFlags.Virtual)) return;
+  const isIndexed = () => {
+    try {
+      return !folder.locked && folder.getDatabaseWOReparse().summaryValid;
+    } catch {
+      return false;
+    }
+  };
+  if (isIndexed()) return;
+  if (!folder.locked) folder.parseFolder(null, null);
+  do await new Promise((resolve) => setTimeout(resolve, 5));
+  while (folder.locked);
+}
+
+export async function prepare() {
+  for (const [id, folder] of folders()) {
+    await index(folder);
+    const flag = FLAGS[/** @type {keyof FLAGS} */ (id.split("://")[1])];
+    if (flag && folder.server.type === "pop3") folder.setFlag(flag);
+  }
+}
+
+/** @param {string} id @returns {string} The ID, which for some names Thunderbird spells otherwise. */
+export function makeFolder(id) {
+  if (folders().has(id)) return id;
+  const [key, path] = id.split("://");
+  const account = MailServices.accounts.getAccount(key);
+  if (!account) throw new Error(`There is no account ${key}.`);
+  let folder = account.incomingServer.rootFolder;
+  for (const name of path.split("/")) {
+    if (!folder.getChildNamed(name)) folder.createSubfolder(name, null);
+    folder = folder.getChildNamed(name);
+  }
+  return `${key}:/${folderURIToPath(key, folder.URI)}`;
+}
+
+/** @param {string} id */
+export function removeFolder(id) {
+  const folder = folderOf(id);
+  folder.parent.propagateDelete(folder, true);
+}
+
+/**
+ * @param {string} id @param {string[]} mail One character for each byte.
+ * @param {{read: boolean, flagged: boolean, tags: string[]}} state
+ */
+export function deliver(id, mail, { read, flagged, tags }) {
+  const folder = folderOf(id).QueryInterface(Ci.nsIMsgLocalMailFolder);
+  const headers = folder.addMessageBatch(mail);
+  if (read) folder.markMessagesRead(headers, true);
+  if (flagged) folder.markMessagesFlagged(headers, true);
+  if (tags.length) folder.addKeywordsToMessages(headers, tags.join(" "));
+  // What a download ends with, and what tells add-ons of new mail.
+  folder.callFilterPlugins(null);
+  folder.msgDatabase.commit(Ci.nsMsgDBCommitType.kLargeCommit);
+}
+
+/** @param {string} id @param {string} mbox */
+export async function fill(id, mbox) {
+  const folder = folderOf(id).QueryInterface(Ci.nsIMsgLocalMailFolder);
+  if (folder.getTotalMessages(false)) throw new Error(`${id} has mail already. Use a new folder.`);
+  folder.msgDatabase.summaryValid = false;
+  folder.ForceDBClosed?.();
+  folder.forceDBClosed?.();
+  await IOUtils.copy(mbox, folder.filePath.path);
+  await IOUtils.setPermissions(folder.filePath.path, 0o600);
+  await index(folder);
+}
+
+/** @param {string[]} messageIds @param {string | null} source */
+export function numbers(messageIds, source) {
+  const headers = (source ? [folderOf(source)] : [...folders().values()]).flatMap(headersIn);
+  const { messageManager } = extension("seeder@harness.invalid");
+  return messageIds.flatMap((messageId) => {
+    const copies = headers.filter((header) => header.messageId === messageId);
+    if (!copies.length) throw new Error(`There is no message <${messageId}>.`);
+    return copies.map((header) => messageManager.convert(header).id);
+  });
+}
+
+/** @param {string} name @param {string} color */
+export function makeTag(name, color) {
+  if (!MailServices.tags.getKeyForTag(name)) MailServices.tags.addTag(name, color, "");
+  return MailServices.tags.getKeyForTag(name);
+}
+
+/** @param {string} name @param {string} address */
+export function addContact(name, address) {
+  const card = Cc["@mozilla.org/addressbook/cardproperty;1"].createInstance(Ci.nsIAbCard);
+  card.displayName = name;
+  card.primaryEmail = address;
+  MailServices.ab.getDirectory("jsaddrbook://abook.sqlite").addCard(card);
+}

@@ -1,0 +1,105 @@
+"""An add-on's page: scripts look at it, and real X input works it."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from harness.errors import PageGone
+from harness.sandbox.screen import Screen
+from harness.sandbox.thunderbird import Thunderbird, as_functions
+from harness.waiting import wait_for
+
+# Null until the element is laid out, in view and not covered.
+CENTRE = """
+const element = document.querySelector(selector);
+element?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+const box = element?.getClientRects()[0];
+if (!box?.width) return null;
+const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+const hit = document.elementFromPoint(x, y);
+if (!element.contains(hit) && hit?.closest("label")?.control !== element) {
+  element.scrollIntoView({ block: "center", behavior: "instant" });
+  return null;
+}
+return [mozInnerScreenX + x, mozInnerScreenY + y].map((n) => Math.round(n * devicePixelRatio));
+"""
+BOX = """[0, 0, innerWidth, innerHeight].map(
+  (n, i) => Math.round(n + (i % 2 ? mozInnerScreenY : mozInnerScreenX)))"""
+PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+
+
+class Page:
+    def __init__(self, thunderbird: Thunderbird, screen: Screen, number: int) -> None:
+        self._thunderbird = thunderbird
+        self._screen = screen
+        self.number = number
+
+    def eval(self, js: str, /, **names: object) -> Any:
+        """Run an expression or a function body in the page, with `await` and the given names."""
+        return self._thunderbird.call("pages.evaluate", self.number, as_functions(js, names), names)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._thunderbird.call("pages.isOpen", self.number))
+
+    def text(self, selector: str = "body") -> str:
+        """What the element shows, once it exists."""
+        js = "[...document.querySelectorAll(selector)].slice(0, 1).map((e) => e.innerText)"
+        return str(wait_for(lambda: self.eval(js, selector=selector), selector)[0])
+
+    def focus(self) -> None:
+        wait_for(lambda: self._thunderbird.call("pages.focus", self.number), "the page's focus")
+
+    def click(self, selector: str, button: str = "left") -> None:
+        """A real click, once the element can be seen. It returns when the page has had it."""
+        self.focus()
+
+        def hovered() -> Any:
+            # The pointer's arrival proves the position, which lags while a window is being placed.
+            if centre := self.eval(CENTRE, selector=selector):
+                self._screen.move(centre[0] + 1, centre[1])
+                self._screen.move(*centre)
+                js = f"await {PAINTED}; return document.querySelector(selector)?.matches(':hover')"
+                return self.eval(js, selector=selector) and centre
+            return None
+
+        x, y = wait_for(hovered, f"{selector} to be clickable")
+        releases = self._releases()
+        self._screen.click(x, y, button)
+        native = "document.querySelector(selector)?.matches('select, :disabled')"
+        with suppress(PageGone):
+            if button == "left" and not self.eval(native, selector=selector):
+                wait_for(lambda: self._releases() != releases, f"the click on {selector}")
+
+    def type(self, text: str, selector: str | None = None) -> None:
+        """Real keystrokes, after a click on `selector` if one is given."""
+        if selector:
+            self.click(selector)
+        self.focus()
+        self._screen.type(text)
+        self._settle()
+
+    def press(self, *keys: str) -> None:
+        """Keys as X names them: "Return", "space", "shift+Tab"."""
+        self.focus()
+        self._screen.press(*keys)
+        self._settle()
+
+    def screenshot(self, path: Path | str | None = None) -> bytes:
+        self.focus()
+        self.eval(PAINTED)
+        return self._screen.screenshot(path, tuple(self.eval(BOX)))
+
+    def close(self) -> None:
+        self._thunderbird.call("pages.close", self.number)
+        self.wait_closed()
+
+    def wait_closed(self) -> None:
+        wait_for(lambda: not self.is_open, "the page to close")
+
+    def _releases(self) -> Any:
+        return self._thunderbird.call("pages.releases", self.number)
+
+    def _settle(self) -> None:
+        with suppress(PageGone):
+            self.eval(f"Promise.race([{PAINTED}, new Promise((done) => setTimeout(done, 200))])")

@@ -1,0 +1,223 @@
+"""One object that starts and stops everything a check needs."""
+
+import os
+import socket
+import sys
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+from harness.agent import Agent
+from harness.bridge import Bridge
+from harness.errors import HarnessError
+from harness.page import Page
+from harness.sample import seed_sample
+from harness.sandbox import profile
+from harness.sandbox.enclosure import Enclosure
+from harness.sandbox.profile import ADDON_ID, SEEDER_ID, Prefs
+from harness.sandbox.programs import find_thunderbird, require
+from harness.sandbox.screen import Screen
+from harness.sandbox.thunderbird import Thunderbird
+from harness.seeder import Seeder
+from harness.snapshot import Snapshot
+from harness.trap import Trap
+from harness.waiting import PATIENCE, wait_for
+from release.xpi import build_xpi
+
+
+class Sandbox:
+    """Ready when the constructor returns; `close()`, or the runner's end, leaves nothing behind.
+
+    `xpi` is the add-on to install: by default HARNESS_XPI, or else this checkout's; False for none.
+    `env` is added to Thunderbird's environment. With `bridge=False` nothing waits for the add-on.
+    """
+
+    def __init__(
+        self,
+        *,
+        thunderbird: str | Path | None = None,
+        xpi: Path | bool = True,
+        sample: bool = True,
+        prefs: Prefs | None = None,
+        env: Mapping[str, str] | None = None,
+        home_name: str = "home",
+        bridge: bool = True,
+        namespace: bool = True,
+    ) -> None:
+        named = thunderbird or os.environ.get("THUNDERBIRD")
+        require(*([] if named else ["thunderbird"]), "Xvfb", "openbox", "xdotool", "nsenter")
+        build = find_thunderbird(thunderbird)
+        self.agents: list[Agent] = []
+        self._expects_bridge = False
+        self._errors: list[str] = []
+        self._parts = ExitStack()
+        try:
+            self.enclosure = Enclosure(home_name, namespace)
+            self._parts.callback(self.enclosure.close)
+            self.root, self.home = self.enclosure.root, self.enclosure.home
+            self.connection_file = Path(
+                (env or {}).get("DRAFTSAFE_CONNECTION_FILE")
+                or self.home / ".local/state/draftsafe-mcp/connection.json"
+            )
+            if self.connection_file.exists():
+                raise HarnessError(f"{self.connection_file} is taken. Name another file.")
+            self.screen = Screen(self.enclosure)
+            self._parts.callback(self.screen.close)
+            self.trap = Trap(self.listen(), self.root / "trap.jsonl")
+            self._parts.callback(self.trap.close)
+            self.thunderbird = Thunderbird(self.enclosure, build, env or {})
+            self._parts.callback(self.thunderbird.kill)
+            self.bridge = Bridge(self.connection_file, self.connect)
+            self.seeder = Seeder(
+                self.thunderbird, lambda: self.page("seeder.html", SEEDER_ID), self.root / "tmp"
+            )
+            blocked = {} if self.enclosure.isolated else profile.DEAD_PROXY
+            profile.write_profile(self.profile, self.trap.port, {**blocked, **(prefs or {})})
+            self.start()
+            if sample:
+                seed_sample(self.seeder)
+            if xpi:
+                self.install(None if xpi is True else xpi, bridge)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._parts.close()
+
+    @property
+    def profile(self) -> Path:
+        return self.thunderbird.profile
+
+    @property
+    def version(self) -> str:
+        """Thunderbird's."""
+        return self.thunderbird.build.version
+
+    @property
+    def isolation(self) -> str:
+        return "namespace" if self.enclosure.isolated else "proxy"
+
+    @property
+    def env(self) -> dict[str, str]:
+        """The environment of a process in the sandbox."""
+        return dict(self.enclosure.env)
+
+    def command(self, *argv: str | Path) -> list[str]:
+        """The command line that runs `argv` in the sandbox's network. Give it `env` too."""
+        return self.enclosure.command(*argv)
+
+    def connect(self, port: int) -> socket.socket:
+        return self.enclosure.connect(port)
+
+    def listen(self, port: int = 0) -> socket.socket:
+        return self.enclosure.listen(port)
+
+    def install(self, xpi: Path | None = None, bridge: bool = True) -> None:
+        """Install the add-on, or another version over it, as from the Add-ons Manager."""
+        xpi = Path(xpi or os.environ.get("HARNESS_XPI") or build_xpi(self.root / "draftsafe.xpi"))
+        stale = self._published()
+        self.thunderbird.install(xpi.resolve())
+        self._expects_bridge = bridge
+        self._await_bridge(stale)
+
+    def start(self) -> None:
+        stale = self._published()
+        self.thunderbird.start()
+        self.thunderbird.call("store.prepare")
+        self._await_bridge(stale)
+
+    def stop(self) -> None:
+        self._collect_errors()
+        self.thunderbird.stop()
+
+    def kill(self) -> None:
+        """SIGKILL, without a word to Thunderbird, which may be frozen."""
+        self.thunderbird.kill()
+
+    def restart(self) -> None:
+        self.stop()
+        self.start()
+
+    def _published(self) -> bytes | None:
+        try:
+            return self.connection_file.read_bytes()
+        except FileNotFoundError:
+            return None
+
+    def _await_bridge(self, stale: bytes | None) -> None:
+        def published() -> bool:
+            if self._published() not in (None, stale):
+                return True
+            if errors := self.thunderbird.call("addons.takeErrors", ADDON_ID):
+                raise HarnessError("The add-on failed as it started:\n" + "\n".join(errors))
+            return False
+
+        if self._expects_bridge:
+            wait_for(published, "the add-on's connection file")
+
+    def agent(
+        self,
+        env: Mapping[str, str] | None = None,
+        mode: str = "legacy",
+        name: str = "harness",
+        command: Sequence[str | Path] | None = None,
+    ) -> Agent:
+        """A new server with its own client. `mode` is the MCP handshake: "legacy" or "auto"."""
+        server = os.environ.get("HARNESS_SERVER") or Path(sys.executable).with_name("draftsafe")
+        argv = self.command(*(command or [server, "serve"]))
+        log = self.root / f"server-{len(self.agents)}.log"
+        agent = Agent(argv, {**self.env, **(env or {})}, log, mode, name)
+        self.agents.append(agent)
+        self._parts.callback(agent.close)
+        return agent
+
+    def chrome(self, js: str, /, **names: object) -> Any:
+        """Run an expression or a function body with full privileges, in the main window."""
+        return self.thunderbird.chrome(js, **names)
+
+    def snapshot(self) -> Snapshot:
+        return Snapshot.from_json(self.thunderbird.call("snapshot.take"))
+
+    def pages(self, path: str = "", addon: str = ADDON_ID) -> list[Page]:
+        """The add-on's loaded pages whose address starts with `path`, oldest first."""
+        numbers = self.thunderbird.call("pages.find", addon, path)
+        return [Page(self.thunderbird, self.screen, number) for number in numbers]
+
+    def page(self, path: str, addon: str = ADDON_ID, timeout: float = PATIENCE) -> Page:
+        """The newest such page, once there is one."""
+        return wait_for(lambda: self.pages(path, addon), f"the page {path}", timeout)[-1]
+
+    @property
+    def background(self) -> Page:
+        return self.page("background.html")
+
+    def open_page(self, path: str) -> Page:
+        """Open one of the add-on's pages in a tab."""
+        earlier = {page.number for page in self.pages(path)}
+        self.background.eval("messenger.tabs.create({ url })", url=f"/{path}")
+        return wait_for(lambda: [p for p in self.pages(path) if p.number not in earlier], path)[-1]
+
+    def grant(self, *permissions: str) -> None:
+        """Give the add-on optional permissions or origins, for a check that is not about asking."""
+        self.thunderbird.call("addons.permit", ADDON_ID, permissions, True)
+
+    def revoke(self, *permissions: str) -> None:
+        self.thunderbird.call("addons.permit", ADDON_ID, permissions, False)
+
+    def take_errors(self) -> list[str]:
+        """The add-on's uncaught errors since the last call. A check that expects one takes it."""
+        self._collect_errors()
+        errors, self._errors = self._errors, []
+        return errors
+
+    def _collect_errors(self) -> None:
+        if self.thunderbird.running:
+            self._errors += self.thunderbird.call("addons.takeErrors", ADDON_ID)

@@ -1,0 +1,71 @@
+"""The sandbox's own X display, and real input on it."""
+
+import io
+import subprocess
+from pathlib import Path
+
+from PIL import ImageGrab
+from xvfbwrapper import Xvfb
+
+from harness.errors import HarnessError
+from harness.sandbox.enclosure import Enclosure
+from harness.waiting import PATIENCE, wait_for
+
+WIDTH, HEIGHT = 1400, 1000
+BUTTONS = {"left": "1", "middle": "2", "right": "3"}
+
+
+class Screen:
+    def __init__(self, enclosure: Enclosure) -> None:
+        self._env = enclosure.env
+        self._server = Xvfb(
+            WIDTH,
+            HEIGHT,
+            tempdir=enclosure.root / "tmp",
+            environ=enclosure.env,  # Gains DISPLAY.
+            extra_args=["-nolisten", "tcp", "-noreset"],
+            timeout=PATIENCE,
+        )
+        self._server.start()
+        number = self._server.new_display
+        enclosure.also_remove(Path(f"/tmp/.X11-unix/X{number}"))
+        enclosure.also_remove(Path(f"/tmp/.X{number}-lock"))
+        ready = enclosure.root / "openbox.ready"
+        enclosure.spawn(["openbox", "--startup", f"touch '{ready}'"], "openbox.log")
+        wait_for(ready.exists, "the window manager")
+
+    def xdotool(self, *words: str | int) -> str:
+        done = subprocess.run(
+            ["xdotool", *map(str, words)], env=self._env, capture_output=True, text=True
+        )
+        if done.returncode:
+            raise HarnessError(f"xdotool {words[0]} failed: {done.stderr.strip()}")
+        return done.stdout
+
+    def move(self, x: int, y: int) -> None:
+        self.xdotool("mousemove", x, y)
+
+    def click(self, x: int, y: int, button: str = "left") -> None:
+        # The pause between press and release is Xvfb's own; xdotool's default adds 100 ms.
+        self.xdotool("mousemove", x, y, "click", "--delay", 1, BUTTONS[button])
+
+    def type(self, text: str) -> None:
+        self.xdotool("type", "--", text)
+
+    def press(self, *keys: str) -> None:
+        """Keys as X names them: "Return", "space", "ctrl+s"."""
+        self.xdotool("key", "--", *keys)
+
+    def screenshot(
+        self, path: Path | str | None = None, box: tuple[int, int, int, int] | None = None
+    ) -> bytes:
+        """A PNG of the screen, or of the `box` (left, top, right, bottom); also saved to `path`."""
+        picture = io.BytesIO()
+        ImageGrab.grab(box, xdisplay=self._env["DISPLAY"]).save(picture, "PNG")
+        if path:
+            Path(path).parent.mkdir(parents=True, exist_ok=True)
+            Path(path).write_bytes(picture.getvalue())
+        return picture.getvalue()
+
+    def close(self) -> None:
+        self._server.stop()

@@ -1,0 +1,113 @@
+"""Fills and changes the mailbox as the person or their provider would, not through the add-on."""
+
+import re
+import uuid
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from harness.page import Page
+from harness.sandbox.thunderbird import Thunderbird
+from harness.snapshot import folder_id, message_id
+
+BATCH_BYTES = 8 << 20
+
+
+class Seeder:
+    """A folder is an ID ("account3://Inbox") or a path in the first account ("Projects/2026").
+
+    A message is a Letter or a Message-ID, and stands for every copy unless `source` names a folder.
+    """
+
+    def __init__(self, thunderbird: Thunderbird, page: Callable[[], Page], scratch: Path) -> None:
+        self._thunderbird = thunderbird
+        self._page = page
+        self._scratch = scratch
+
+    def eval(self, js: str, /, **names: object) -> Any:
+        """Run `js` in the seeder add-on, whose `messenger` has every mail permission but send."""
+        return self._page().eval(js, **names)
+
+    def folder(self, folder: str) -> str:
+        """Make the folder and those above it, unless they exist. Returns its ID."""
+        return str(self._thunderbird.call("store.makeFolder", folder_id(folder)))
+
+    def add(
+        self,
+        folder: str,
+        *mail: bytes,
+        read: bool = False,
+        flagged: bool = False,
+        tags: Iterable[str] = (),
+    ) -> str:
+        """Deliver mail to a local folder, made if need be, as POP does. Returns the folder's ID."""
+        folder = self.folder(folder)
+        state = {"read": read, "flagged": flagged, "tags": list(tags)}
+        batch: list[str] = []
+        size = 0
+        for number, raw in enumerate(mail, 1):
+            batch.append(raw.decode("latin-1"))
+            size += len(raw)
+            if size > BATCH_BYTES or number == len(mail):
+                self._thunderbird.call("store.deliver", folder, batch, state)
+                batch, size = [], 0
+        return folder
+
+    def add_bulk(self, folder: str, mail: Iterable[bytes], read: bool = False) -> str:
+        """Fill an empty local folder through its mbox file: quick, but with no arrival events."""
+        mbox = self._scratch / uuid.uuid4().hex
+        with mbox.open("wb") as file:
+            for raw in mail:
+                file.write(b"From - Thu Jan  1 00:00:00 2026\r\n")
+                file.write(b"X-Mozilla-Status: %04x\r\nX-Mozilla-Status2: 00000000\r\n" % read)
+                file.write(re.sub(rb"(?m)^(>*From )", rb">\1", raw))
+                file.write(b"\r\n" if raw.endswith(b"\n") else b"\r\n\r\n")
+        try:
+            return self.add_mbox(folder, mbox)
+        finally:
+            mbox.unlink()
+
+    def add_mbox(self, folder: str, mbox: Path) -> str:
+        """Fill an empty local folder with a copy of an mbox file."""
+        folder = self.folder(folder)
+        self._thunderbird.call("store.fill", folder, mbox.resolve())
+        return folder
+
+    def numbers(self, *messages: object, source: str | None = None) -> list[int]:
+        """The numbers by which `messenger` knows those messages now."""
+        wanted = [message_id(message) for message in messages]
+        return list(self._thunderbird.call("store.numbers", wanted, source and folder_id(source)))
+
+    def move(self, message: object, to: str, source: str | None = None) -> None:
+        numbers = self.numbers(message, source=source)
+        self.eval("messenger.messages.move(numbers, to)", numbers=numbers, to=folder_id(to))
+
+    def copy(self, message: object, to: str, source: str | None = None) -> None:
+        numbers = self.numbers(message, source=source)
+        self.eval("messenger.messages.copy(numbers, to)", numbers=numbers, to=folder_id(to))
+
+    def update(self, message: object, source: str | None = None, **state: object) -> None:
+        """Set any of `read`, `flagged`, `junk` and `tags` (keys, such as "$label1")."""
+        js = "for (const number of numbers) await messenger.messages.update(number, state)"
+        self.eval(js, numbers=self.numbers(message, source=source), state=state)
+
+    def delete(self, message: object, source: str | None = None) -> None:
+        """Delete for good."""
+        js = "messenger.messages.delete(numbers, { deletePermanently: true })"
+        self.eval(js, numbers=self.numbers(message, source=source))
+
+    def raw(self, message: object, source: str | None = None) -> bytes:
+        js = "messenger.messages.getRaw(number, { data_format: 'BinaryString' })"
+        text: str = self.eval(js, number=self.numbers(message, source=source)[0])
+        return text.encode("latin-1")
+
+    def remove_folder(self, folder: str) -> None:
+        """Delete a local folder and its mail for good."""
+        self._thunderbird.call("store.removeFolder", folder_id(folder))
+
+    def tag(self, name: str, color: str = "#336699") -> str:
+        """Make a tag unless there is one of that name. Returns its key."""
+        return str(self._thunderbird.call("store.makeTag", name, color))
+
+    def contact(self, name: str, address: str) -> None:
+        self._thunderbird.call("store.addContact", name, address)
