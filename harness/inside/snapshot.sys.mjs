@@ -25,7 +25,7 @@ function content(header) {
   if (!(header.folder instanceof Ci.nsIMsgLocalMailFolder)) {
     return encodeURIComponent([header.messageId, header.author, header.subject, header.date].join());
   }
-  const stream = header.folder.getLocalMsgStream(header);
+  const stream = header.folder.getMsgInputStream(header, {});
   const reader = Cc["@mozilla.org/binaryinputstream;1"].createInstance(Ci.nsIBinaryInputStream);
   reader.setInputStream(stream);
   let bytes = "";

@@ -54,7 +54,11 @@ export async function index(folder) {
     }
   };
   if (isIndexed()) return;
-  if (!folder.locked) folder.parseFolder(null, null);
+  try {
+    if (!folder.locked) folder.getDatabaseWithReparse(null, null);
+  } catch (/** @type {Privileged} */ error) {
+    if (!folder.locked) throw error; // It also throws to say that it has begun.
+  }
   do await new Promise((resolve) => setTimeout(resolve, 5));
   while (folder.locked);
 }
@@ -106,9 +110,8 @@ export function deliver(id, mail, { read, flagged, tags }) {
 export async function fill(id, mbox) {
   const folder = folderOf(id).QueryInterface(Ci.nsIMsgLocalMailFolder);
   if (folder.getTotalMessages(false)) throw new Error(`${id} has mail already. Use a new folder.`);
-  folder.msgDatabase.summaryValid = false;
-  folder.ForceDBClosed?.();
-  folder.forceDBClosed?.();
+  (folder.forceDBClosed ?? folder.ForceDBClosed).call(folder);
+  await IOUtils.remove(folder.summaryFile.path);
   await IOUtils.copy(mbox, folder.filePath.path);
   await IOUtils.setPermissions(folder.filePath.path, 0o600);
   await index(folder);
