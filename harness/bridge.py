@@ -50,7 +50,9 @@ class Bridge:
         method: str = "POST",
     ) -> Response:
         """`body` is bytes, or a value for JSON. A header that is None is left out."""
-        data = body if isinstance(body, bytes) else json.dumps({} if body is None else body).encode()
+        data = (
+            body if isinstance(body, bytes) else json.dumps({} if body is None else body).encode()
+        )
         fields = {
             "Authorization": f"Bearer {self.token}",
             "Content-Type": "application/json",

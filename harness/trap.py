@@ -84,7 +84,11 @@ class Trap:
                 return "250 Caught"
 
         return SMTP(
-            Handler(), hostname="trap.test", data_size_limit=0, enable_SMTPUTF8=True, loop=self._loop
+            Handler(),
+            hostname="trap.test",
+            data_size_limit=0,
+            enable_SMTPUTF8=True,
+            loop=self._loop,
         )
 
     def _write_log(self) -> None:

@@ -32,7 +32,8 @@ export async function find(id, path) {
   for (const view of [...(extension(id)?.views ?? [])]) {
     const context = view.xulBrowser?.browsingContext;
     const address = context?.currentWindowGlobal?.documentURI;
-    if (address?.scheme !== "moz-extension" || !address.pathQueryRef.startsWith(`/${path}`)) continue;
+    if (address?.scheme !== "moz-extension" || !address.pathQueryRef.startsWith(`/${path}`))
+      continue;
     if (await ask(context.id, "isLoaded").catch(() => false)) found.add(context.id);
   }
   return [...found];

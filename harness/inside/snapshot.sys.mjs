@@ -23,7 +23,9 @@ function sha256(bytes) {
 function content(header) {
   // Whether an IMAP body is stored changes by itself, and fetching it would be a change.
   if (!(header.folder instanceof Ci.nsIMsgLocalMailFolder)) {
-    return encodeURIComponent([header.messageId, header.author, header.subject, header.date].join());
+    return encodeURIComponent(
+      [header.messageId, header.author, header.subject, header.date].join(),
+    );
   }
   const stream = header.folder.getMsgInputStream(header, {});
   const reader = Cc["@mozilla.org/binaryinputstream;1"].createInstance(Ci.nsIBinaryInputStream);
@@ -57,7 +59,9 @@ export async function take() {
         read: header.isRead,
         flagged: header.isFlagged,
         junk: header.getStringProperty("junkscore") === "100",
-        tags: keywords.filter((/** @type {string} */ key) => !/^\$?((non|not)?junk)?$/i.test(key)).sort(),
+        tags: keywords
+          .filter((/** @type {string} */ key) => !/^\$?((non|not)?junk)?$/i.test(key))
+          .sort(),
         hash: sha256(content(header)),
       });
     }

@@ -1,6 +1,6 @@
 """Holds one sandbox's network namespace, and clears the sandbox away when its runner is gone.
 
-Standard input is a socket to the runner. Each request on it is answered with a new TCP socket of the
+Standard input is a socket to the runner. Each request on it is answered with a TCP socket of the
 namespace; its end, which even SIGKILL brings about, ends the sandbox. This file runs as a script.
 """
 
