@@ -2,7 +2,7 @@
 
 from .addresses import parse_addresses
 from .headers import read_headers
-from .message import read_message, read_part
+from .message import read_message, read_part, read_parts
 from .model import Address, Attachment, Headers, Message, Part
 
 __all__ = [
@@ -15,4 +15,5 @@ __all__ = [
     "read_headers",
     "read_message",
     "read_part",
+    "read_parts",
 ]

@@ -32,6 +32,7 @@ _MARKS = (
 _JIS_ESCAPE = re.compile(rb"\x1b\$[B@]")
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _MARKUP = re.compile(rb"<[a-zA-Z/!][^<>]*>")
+_META = re.compile(rb"""<meta[^<>]{0,200}charset\s?=\s?["']?([\w.:-]{1,40})""", re.IGNORECASE)
 _STRAY = re.compile("[\udc80-\udcff]")
 _STRAY_AS_WESTERN = {0xDC00 + b: bytes([b]).decode("cp1252", "ignore") for b in range(128, 256)}
 _SAMPLE_BYTES = 16_384
@@ -70,6 +71,20 @@ def decode(data: bytes, label: str | None = None, hint: str | None = None) -> st
             if text.count("\ufffd") * 4 <= stray or codec == "cp1252":
                 return text
     return data.decode(_guess(data), "replace")
+
+
+def decode_file(data: bytes, label: str | None = None) -> str:
+    """A text file, which unlike a body may be UTF-16 with neither a mark nor a label."""
+    even, odd = (data[start:_SAMPLE_BYTES:2].count(0) for start in (0, 1))
+    if max(even, odd) > 4 * min(even, odd) + min(len(data), _SAMPLE_BYTES) // 50:
+        label = "utf-16-le" if odd > even else "utf-16-be"
+    return decode(data, label)
+
+
+def decode_html(data: bytes, label: str | None = None) -> str:
+    """A page may name its charset itself, which counts when the label fails."""
+    named = _META.search(data, 0, _SAMPLE_BYTES)
+    return decode(data, label, named[1].decode() if named else None)
 
 
 @lru_cache(maxsize=256)

@@ -3,6 +3,8 @@ one gives a warning beside what could be read."""
 
 # The most generous providers accept 150 MB.
 MESSAGE_BYTES = 160 * 2**20
+# Of messages inside messages, counted at each level.
+UNPACKED_BYTES = 320 * 2**20
 # Mail servers refuse a head of more than 100 to 256 KB.
 HEAD_BYTES = 2**20
 # Exchange stops at 250 attachments; a list's digest has a few hundred parts.
@@ -11,5 +13,11 @@ PARTS = 2_000
 MIME_DEPTH = 50
 # Of text and HTML together. A very large newsletter is 0.5 MB.
 BODY_BYTES = 8 * 2**20
-# Gecko lays out no more than 513 levels.
-HTML_DEPTH = 512
+# Old editors leave hundreds of tags unclosed; a long thread nests a few levels for each reply.
+HTML_DEPTH = 4_000
+# Word writes the largest real style sheets, of about 100 KB.
+CSS_CHARACTERS = 512 * 2**10
+# Selectors times tags: 1,000 selectors on a page of 5,000 tags.
+CSS_MATCHES = 5_000_000
+# An invitation with a year of exceptions is under 100 KB.
+CALENDAR_BYTES = 2**20

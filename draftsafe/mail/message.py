@@ -1,44 +1,111 @@
 """Reads a whole message as a person sees it."""
 
-from selectolax.lexbor import LexborHTMLParser
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 
-from .characters import visible
-from .charsets import decode
-from .headers import read_headers
-from .mime import Node, Parser
+from . import limits
+from .characters import HIDDEN_CHARACTERS, visible
+from .charsets import decode, decode_html
+from .contents import Contents, Text
+from .headers import charset_hint, headers_from
+from .html import html_to_text
+from .invitations import describe_calendar
+from .mime import Parser
 from .model import Attachment, Message, Part
+from .plain import is_armoured_secret, tidy, unflow, without_armour
+from .quotes import split_history
+
+ENCRYPTED = "The message is encrypted, so only its outer headers can be read."
+_CONTENT_ID = re.compile(rb"""cid:([^\s"'<>)]{1,200})""", re.IGNORECASE)
+_INVITATION_CHARACTERS = 4000
 
 
 def read_message(raw: bytes) -> Message:
     parser = Parser()
     root = parser.parse(raw)
-    if any(node.type == "multipart/encrypted" for node in root.walk()):
-        return Message(read_headers(raw), encrypted=True)
-    lines = visible(_text(root))[0].strip().split("\n")
-    return Message(
-        read_headers(raw),
-        "\n".join(line for line in lines if not line.startswith(">")),
-        "\n".join(line for line in lines if line.startswith(">")),
-        tuple(_part(node).attachment for node in root.walk() if node.file_name),
-        tuple(parser.warnings),
-    )
+    hint = charset_hint(raw)
+    headers = headers_from(root.fields, hint)
+    contents = Contents(parser, root)
+    warnings = parser.warnings
+    text = "" if contents.encrypted else _Body(warnings, headers.bulk, hint).of(contents.texts)
+    if contents.encrypted or is_armoured_secret(text):
+        return Message(headers, warnings=(ENCRYPTED,), encrypted=True)
+
+    body, quoted = (text, "") if root.type == "multipart/report" else split_history(text, headers)
+    if contents.calendars:
+        body += "\n\n" + _invitation(contents.calendars[0], described=bool(text.strip()))
+    attachments = _attachments(contents)
+    if any(attachment.detached for attachment in attachments):
+        warnings.append("An attachment was detached or deleted: its content is not in the message.")
+    return Message(headers, tidy(body), tidy(quoted), attachments, tuple(dict.fromkeys(warnings)))
 
 
 def read_part(raw: bytes, part_name: str) -> Part | None:
-    return next((_part(n) for n in Parser().parse(raw).walk() if n.name == part_name), None)
+    """The attachment that `read_message` lists under that name."""
+    return next((p for p in read_parts(raw) if p.attachment.part_name == part_name), None)
 
 
-def _part(node: Node) -> Part:
-    data = node.data()
-    attachment = Attachment(node.name, node.file_name, node.type, len(data))
-    return Part(attachment, data, node.parameters.get("charset"))
+def read_parts(raw: bytes) -> list[Part]:
+    """All the attachments, for the price of one."""
+    parser = Parser()
+    contents = Contents(parser, parser.parse(raw))
+    return [] if contents.encrypted else contents.parts
 
 
-def _text(node: Node) -> str:
-    if node.children:
-        shown = node.children[-1:] if node.type == "multipart/alternative" else node.children
-        return "\n".join(map(_text, shown))
-    if node.file_name or not node.type.startswith("text/"):
-        return ""
-    text = decode(node.data(), node.parameters.get("charset"))
-    return LexborHTMLParser(text).text() if node.type == "text/html" else text
+class _Body:
+    def __init__(self, warnings: list[str], bulk: bool, hint: str | None) -> None:
+        self._warnings = warnings
+        self._bulk = bulk
+        self._hint = hint
+        self._room = limits.BODY_BYTES
+
+    def of(self, texts: Iterable[Text]) -> str:
+        return "\n\n".join(map(self._read, texts))
+
+    def _read(self, part: Text) -> str:
+        data, charset = part.data[: self._room], part.parameters.get("charset")
+        self._room -= len(data)
+        if len(data) < len(part.data):
+            self._warnings.append(f"Text past {limits.BODY_BYTES >> 20} MiB was not read.")
+        if part.type == "text/html":
+            text = html_to_text(decode_html(data, charset), self._warnings, self._bulk)
+        else:
+            text = decode(data, charset, self._hint)
+            if part.parameters.get("format", "").lower() == "flowed":
+                text = unflow(text, part.parameters.get("delsp", "").lower() == "yes")
+            elif part.type in ("text/enriched", "text/richtext"):
+                text = re.sub(
+                    r"<param>[^<]*|<<|</?[\w-]{1,60}>", lambda m: "<" * (m[0] == "<<"), text
+                )
+        text, suspect = visible(text)
+        if suspect:
+            self._warnings.append(HIDDEN_CHARACTERS)
+        if not text.strip() and (plain := self.of(part.fallback)).strip():
+            self._warnings.append(
+                "The HTML shows no text. This is the plain version, which the person may not see."
+            )
+            return plain
+        return without_armour(text)
+
+
+def _invitation(part: Part, described: bool) -> str:
+    """An invitation's description repeats the body, where there is one."""
+    calendar = decode(part.data[: limits.CALENDAR_BYTES], part.charset)
+    text = visible(describe_calendar(calendar, descriptions=not described))[0]
+    if len(text) > _INVITATION_CHARACTERS:
+        return f"{text[:_INVITATION_CHARACTERS]}… (the rest is in {part.attachment.name})"
+    return text
+
+
+def _attachments(contents: Contents) -> tuple[Attachment, ...]:
+    if not any(part.content_id for part in contents.parts):
+        return tuple(part.attachment for part in contents.parts)
+    pages = (text.data for text in contents.texts if text.type == "text/html")
+    shown = {found.decode("latin-1") for page in pages for found in _CONTENT_ID.findall(page)}
+    return tuple(
+        replace(part.attachment, inline=True)
+        if part.content_id in shown and part.attachment.content_type.startswith("image/")
+        else part.attachment
+        for part in contents.parts
+    )

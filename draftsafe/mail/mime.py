@@ -48,12 +48,7 @@ class Node:
             return from_base64(data[:end]) + (b"\n" if 0 < end < len(data) else b"") + data[end:]
         if "quoted" in encoding:
             return binascii.a2b_qp(re.sub(rb"=[ \t]++(?=\r?\n)", b"=", data))
-        return _from_uuencode(data) if "uu" in encoding else data
-
-    def walk(self) -> Iterator["Node"]:
-        yield self
-        for child in self.children:
-            yield from child.walk()
+        return from_uuencode(data) if "uu" in encoding else data
 
 
 class Parser:
@@ -62,6 +57,7 @@ class Parser:
     def __init__(self) -> None:
         self.warnings: list[str] = []
         self._parts = 0
+        self._unpacked = 0
 
     def parse(self, raw: bytes, name: str = "1") -> Node:
         if len(raw) > limits.MESSAGE_BYTES:
@@ -71,6 +67,17 @@ class Parser:
             )
         raw = with_line_feeds(raw)
         return self._part(raw, message_start(raw), len(raw), name, "text/plain", charset_hint(raw))
+
+    def parse_inside(self, node: Node, content: bytes) -> Node | None:
+        """The message that a part holds, unless that would pass a limit."""
+        self._unpacked += len(content)
+        if self._unpacked > limits.UNPACKED_BYTES:
+            self.warnings.append(
+                f"Attached messages past {limits.UNPACKED_BYTES >> 20} MiB were not opened."
+            )
+            return None
+        name = f"{node.name}.1"
+        return self.parse(content, name) if self.admits(name) else None
 
     def admits(self, name: str) -> bool:
         """Counts one more part, or says in a warning why it is left out."""
@@ -129,11 +136,14 @@ class Parser:
                 return
             opened = line.end()
         if opened is not None and raw[opened:end].strip():
-            self.warnings.append("The message ends early, so its last part may be incomplete.")
+            # Only at the very end: many programs forget to close an inner multipart, and bounces
+            # cut the message that they return.
+            if end == len(raw) and not self._unpacked:
+                self.warnings.append("The message ends early, so its last part may be incomplete.")
             yield opened, end
 
 
-def _from_uuencode(data: bytes) -> bytes:
+def from_uuencode(data: bytes) -> bytes:
     lines = []
     for line in data.splitlines():
         if line and line != b"end" and not line.startswith(b"begin "):

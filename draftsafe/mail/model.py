@@ -71,3 +71,4 @@ class Part:
     data: bytes
     """Empty when the attachment is detached."""
     charset: str | None = None
+    content_id: str = ""

@@ -36,7 +36,8 @@ def pick_thread(seed: Key, candidates: Mapping[Key, Headers]) -> Thread[Key]:
     guesses = _subject_links(base_subject(candidates[seed].subject), candidates)
 
     def reach(guessing: bool) -> dict[Key, None]:
-        members, queue, followed = {seed: None}, [seed], set()
+        members, queue = {seed: None}, [seed]
+        followed: set[str] = set()
         while queue:
             key = queue.pop()
             ids = _ids(candidates[key]) - followed

@@ -1,0 +1,86 @@
+"""Gives a link's real target in few characters, and notices text that names another site."""
+
+import re
+import unicodedata
+from urllib.parse import parse_qs, unquote, urljoin, urlsplit
+
+_NAMED_SITE = re.compile(
+    r"(?<![\w.@/-])(https?://(?:[^\s/@]{1,100}@)?|www\.|[\w.+-]{1,64}@)?"
+    r"((?:[\w-]{1,63}\.){1,8}([^\W\d_]{2,24}))(?![\w@-])",
+    re.IGNORECASE,
+)
+# Without `https://` or `www.`, `report.pdf` and `Node.js` are not sites.
+_ENDINGS = re.compile(
+    r"com|org|net|edu|gov|mil|int|info|biz|app|dev|shop|store|online|site|bank|cloud|xyz|test"
+    r"|example|рф|(?!js|ts|py|md|sh|rs|rb|cs|go|gz|ps|db|so|cc|kt|hs|mm|ex|el|xz)[a-z]{2}"
+)
+# Names under these belong to different owners.
+_SHARED = re.compile(
+    r"(?:com?|org?|net?|ac|gov?|gouv|gob|edu|ltd)\.[a-z]{2}|git(?:hub|lab)\.io|(?:pages|workers)\.dev"
+    r"|(?:web|netlify|vercel)\.app|(?:blogspot|herokuapp|appspot|firebaseapp|wordpress)\.com"
+)
+_TRACKING = re.compile(r"utm_\w+=|mc_[ce]id=|(?:fb|g)clid=|_hs(?:enc|mi)=|mkt_tok=")
+
+
+def target(href: str, base: str = "") -> str:
+    """Where a click leads; empty for anchors, scripts and whatever else is not worth giving."""
+    href = re.sub(r"[\t\r\n]", "", href.strip()).replace("\\", "/")
+    try:
+        address = urlsplit(href := urljoin(base, href) if base else href)
+        if (address.hostname or "").endswith(".safelinks.protection.outlook.com"):
+            address = urlsplit(href := parse_qs(address.query).get("url", [href])[0])
+    except ValueError:
+        return ""
+    if address.scheme not in ("http", "https", "ftp", "mailto", "tel"):
+        return ""
+    if _TRACKING.search(address.query):
+        kept = (pair for pair in address.query.split("&") if not _TRACKING.match(pair))
+        href = address._replace(query="&".join(kept)).geturl()
+    return re.sub(r"[\s<>]", lambda match: f"%{ord(match[0]) & 255:02X}", href)
+
+
+def says_the_same(text: str, url: str) -> bool:
+    """Whether the text already is the address."""
+
+    def bare(value: str) -> str:
+        value = unquote(value).lower().strip("<> ")
+        if url.startswith("tel:"):
+            return re.sub(r"\D", "", value)
+        return re.sub(r"^(?:https?://|mailto:)?(?:www\.)?", "", value).rstrip("/")
+
+    return bare(text) == bare(url)
+
+
+def deception(text: str, url: str) -> str | None:
+    """A warning, if the text names a site and the link leads to another."""
+    if "." not in text and text.isascii():
+        return None
+    named = [
+        match[2].lower()
+        for match in _NAMED_SITE.finditer(unicodedata.normalize("NFKC", text[:300]))
+        if match[1] or _ENDINGS.fullmatch(match[3].lower())
+    ]
+    if not named or not (host := _host(url)) or _site(host) in map(_site, named):
+        return None
+    return f"A link that shows {named[0][:100]} leads to {host[:100]}."
+
+
+def _host(url: str) -> str:
+    if url.lower().startswith("mailto:"):
+        return unquote(url).partition("?")[0].partition("@")[2].lower()
+    try:
+        # Browsers take any number of slashes after the scheme.
+        return unquote(urlsplit(re.sub(r"^(\w+):/*", r"\1://", url)).hostname or "") * (
+            url[:4] != "tel:"
+        )
+    except ValueError:
+        return ""
+
+
+def _site(host: str) -> str:
+    try:
+        host = host.encode("idna").decode()
+    except UnicodeError:
+        return host
+    labels = host.rstrip(".").split(".")
+    return ".".join(labels[-3:] if _SHARED.fullmatch(".".join(labels[-2:])) else labels[-2:])

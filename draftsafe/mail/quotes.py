@@ -1,0 +1,172 @@
+"""Parts what a person wrote from the history that their program quoted. When unsure, the text
+stays in the body: losing someone's words is worse than repeating them."""
+
+import re
+from itertools import groupby
+
+from .attributions import (
+    announces_forward,
+    attribution_length,
+    header_block,
+    is_attribution,
+    is_rule,
+    is_separator,
+)
+from .model import Headers
+from .subjects import base_subject, is_forward, is_response
+
+# Not `>50%`, `>= 3` or the `>From` of an mbox file.
+_MARKED = re.compile(r" {0,3}[>＞](?![\d=]|From [^:]*$)")
+_MARKS = re.compile(r"^[\s>＞]+")
+_ANSWERS_BELOW = re.compile(
+    r"\bin-?line\b|\bin (?:red|blue|green|bold|caps|rot|blau|grün|rosso|blu|het rood)\b"
+    r"|\b(?:answer|comment|repl|respon|note|remark)\w*\b[^.\n]{0,40}\bbelow\b|\bsee below\b"
+    r"|\b(?:antwort|kommentar|anmerkung)\w*\b[^.\n]{0,40}\b(?:unten|im text)\b|\bsiehe unten\b"
+    r"|\b(?:réponse|commentaire|remarque)s?\b[^.\n]{0,40}(?:ci-dessous|dans le (?:texte|corps))"
+    r"|\ben (?:rouge|bleu|rojo|azul)\b|\bem (?:vermelho|azul)\b|\bentre líneas\b|\bzie hieronder\b"
+    r"|\b(?:respuesta|resposta|rispost|coment|comment)\w*\b[^.\n]{0,40}\b(?:abajo|abaixo|sotto)\b"
+    r"|(?:ответ|комментари)\w*[^.\n]{0,40}(?:ниже|в тексте|по тексту)"
+    r"|インライン|[红紅蓝藍][色字]|赤字で",
+    re.IGNORECASE,
+)
+_SIGNATURE = re.compile(r"--\s*$|[-_]{8,}")
+_CONTEXT_CHARACTERS = 160
+
+
+def split_history(text: str, headers: Headers) -> tuple[str, str]:
+    """The new text and the quoted history."""
+    if is_forward(headers.subject):
+        return text, ""
+    lines = text.split("\n")
+    reply = is_response(headers.subject) or bool(headers.in_reply_to or headers.references)
+    end, is_history = _end_of_own_text(lines, headers, reply)
+    body, quoted = _split_marked(lines[:end], reply)
+    own = "\n".join(body)
+    # Outlook marks no quotes, so answers written into the history look just like it.
+    if is_history and own.strip() and not _ANSWERS_BELOW.search(own):
+        quoted += lines[end:]
+    else:
+        body += lines[end:]
+    return "\n".join(body), "\n".join(quoted)
+
+
+def _end_of_own_text(lines: list[str], headers: Headers, reply: bool) -> tuple[int, bool]:
+    """Where another message begins without quote marks, and whether it is history."""
+    marked = False
+    for index, line in enumerate(lines):
+        if not line:
+            continue
+        was_marked, marked = marked, bool(_MARKED.match(line))
+        if not (marked and was_marked) and announces_forward(_MARKS.sub("", line)):
+            return index, False
+        if marked:
+            continue
+        following = range(index + 1, min(index + 4, len(lines)))
+        below = next((number for number in following if lines[number].strip()), index)
+        unmarked = below > index and not _MARKED.match(lines[below])
+        if block := header_block(lines, index):
+            start = _with_rule(lines, index)
+            shorter, longer = sorted(map(base_subject, (block.get("subject", ""), headers.subject)), key=len)
+            same = bool(shorter) and shorter in longer and 2 * len(shorter) > len(longer)
+            # Outlook's forwards have reply headers too, and people change their subject.
+            return start, is_response(headers.subject) or same or (reply and "subject" not in block)
+        if reply and unmarked and is_separator(line) and not header_block(lines, below):
+            return index, is_response(headers.subject)
+        if reply and unmarked and line.endswith((":", "：", "-")):
+            start = index + 1 - attribution_length(lines[max(index - 2, 0) : index + 1])
+            dated = is_attribution(" ".join(lines[start : index + 1]).strip(), dated=True)
+            if dated and not _marks_come_first(lines, below):
+                return start, True
+    return len(lines), False
+
+
+def _marks_come_first(lines: list[str], start: int) -> bool:
+    """Whether a marked quote follows with no attribution of its own, so that it is this one's."""
+    for index in range(start, min(start + 200, len(lines))):
+        if _MARKED.match(lines[index]):
+            return not attribution_length(lines[max(start, index - 5) : index])
+    return False
+
+
+def _with_rule(lines: list[str], start: int) -> int:
+    while start and (
+        not lines[start - 1].strip() or is_rule(lines[start - 1]) or is_separator(lines[start - 1])
+    ):
+        start -= 1
+    return start
+
+
+def _split_marked(lines: list[str], reply: bool) -> tuple[list[str], list[str]]:
+    runs = _runs(lines)
+    if len(runs) == 1:
+        return lines, []
+    owns, quotes = runs[::2], runs[1::2]
+    introduced = [_take_attribution(own, quote) for own, quote in zip(owns, quotes, strict=False)]
+    # A `>` before the first attribution, or in mail that answers nothing, is the writer's own.
+    first = introduced.index(True) if True in introduced else 0 if reply else len(quotes)
+    interleaved = len(quotes) - first > 1
+    body, quoted = owns[0], []
+    for number, (quote, answer) in enumerate(zip(quotes, owns[1:], strict=True)):
+        if number < first or (not introduced[number] and _is_console(quote)):
+            body += quote
+        else:
+            quoted += [*quote, ""]
+            said = next((line for line in answer if line.strip()), "--")
+            if interleaved and not _SIGNATURE.match(said):
+                body += _context(quote)
+        body += answer
+    return body, quoted
+
+
+def _runs(lines: list[str]) -> list[list[str]]:
+    """Own text and quotes in turn, with own text (perhaps none) first and last."""
+    runs: list[list[str]] = [[]]
+    for marked, group in groupby(lines, key=lambda line: bool(_MARKED.match(line))):
+        if not marked:
+            runs[-1] += group
+        elif len(runs) > 1 and not any(map(str.strip, runs[-1])):
+            runs[-2] += [*runs[-1], *group]
+            runs[-1] = []
+        else:
+            runs += [list(group), []]
+    return runs
+
+
+def _take_attribution(own: list[str], quote: list[str]) -> bool:
+    """Moves the attribution into its quote. Apple Mail has it there already."""
+    length = attribution_length(own[-5:])
+    if not length:
+        said = [number for number, line in enumerate(own[-3:]) if line.strip()]
+        if said and is_separator(own[-3:][said[-1]]):
+            length = len(own[-3:]) - said[-1]
+    if length:
+        quote[:0] = own[-length:]
+        del own[-length:]
+        return True
+    inside = [text for line in quote[:12] if (text := _MARKS.sub("", line))]
+    return bool(inside) and (
+        any(is_attribution(" ".join(inside[:count]), dated=True) for count in (1, 2))
+        or is_separator(inside[0])
+        or bool(header_block(inside, 0))
+    )
+
+
+def _is_console(quote: list[str]) -> bool:
+    return all(line.startswith(">>> ") for line in quote) and any(
+        re.search(r"\w\(|=|^>>> import ", line) for line in quote
+    )
+
+
+def _context(quote: list[str]) -> list[str]:
+    """The end of what an inline answer answers, without which "Yes." would mean nothing."""
+    last: list[str] = []
+    for line in reversed(quote):
+        text = _MARKS.sub("", line) if _MARKED.match(line) else ""
+        if text:
+            last.append(text)
+        elif last:
+            break
+    text = " ".join(reversed(last))
+    if len(text) > _CONTEXT_CHARACTERS:
+        text = "…" + text[-_CONTEXT_CHARACTERS:].split(" ", 1)[-1]
+    return ["> " + text] if text else []
