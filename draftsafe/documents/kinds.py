@@ -53,7 +53,9 @@ def kind_of(name: str, content_type: str, data: bytes) -> Kind:
         return "html"
     if ending in _BY_ENDING:
         return _BY_ENDING[ending]
-    textual = start.startswith((b"\xff\xfe", b"\xfe\xff")) or start.translate(None, _CONTROLS) == start
+    textual = (
+        start.startswith((b"\xff\xfe", b"\xfe\xff")) or start.translate(None, _CONTROLS) == start
+    )
     if content_type.startswith("image/") and "xml" not in content_type:
         return "image"
     return "text" if textual or content_type.startswith("text/") else "other"

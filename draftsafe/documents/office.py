@@ -32,8 +32,12 @@ def read_zip(data: bytes) -> Pieces:
         return
     markup = (entry for entry in archive.infolist() if "/media/" not in entry.filename)
     if sum(entry.file_size for entry in markup) > limits.UNPACKED_BYTES:
-        yield Unread(f"The document unpacks to over {limits.UNPACKED_BYTES >> 20} MiB and was not read.")
-    elif "META-INF/manifest.xml" in names and b"encryption-data" in archive.read("META-INF/manifest.xml"):
+        yield Unread(
+            f"The document unpacks to over {limits.UNPACKED_BYTES >> 20} MiB and was not read."
+        )
+    elif "META-INF/manifest.xml" in names and b"encryption-data" in archive.read(
+        "META-INF/manifest.xml"
+    ):
         yield PROTECTED
     elif any(name.startswith("xl/") for name in names) or (
         "mimetype" in names and b"spreadsheet" in archive.read("mimetype")

@@ -42,7 +42,9 @@ def read_pdf(data: bytes) -> Pieces:
 def _filled_in(reader: PdfReader) -> str:
     values = ((name, field.get("/V")) for name, field in (reader.get_fields() or {}).items())
     return "\n".join(
-        f"{name}: {value.removeprefix('/')}" for name, value in values if value and isinstance(value, str)
+        f"{name}: {value.removeprefix('/')}"
+        for name, value in values
+        if value and isinstance(value, str)
     )
 
 

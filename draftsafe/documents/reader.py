@@ -74,7 +74,9 @@ class DocumentReader:
             for what, text in worker.read(kind, data, charset, self._seconds):
                 found[what].append(text)
         except TimeoutError:
-            found["warning"].append(f"Reading stopped after {self._seconds:g} s: the rest was not read.")
+            found["warning"].append(
+                f"Reading stopped after {self._seconds:g} s: the rest was not read."
+            )
         except (OSError, EOFError):
             found["warning"].append(
                 "Reading stopped early: the file is damaged, or needs more than "

@@ -63,7 +63,9 @@ def _limit(memory: int) -> None:
 
     def watch(parent: int) -> None:
         # macOS accepts the limit below and ignores it. It counts in bytes, and Linux in KiB.
-        while os.getppid() == parent and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < memory:
+        while (
+            os.getppid() == parent and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < memory
+        ):
             time.sleep(_WATCH_SECONDS)
         os._exit(1)
 

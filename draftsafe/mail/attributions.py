@@ -100,10 +100,8 @@ def is_attribution(text: str, dated: bool = False) -> bool:
         return True
     # "Ann Lee wrote:", but not "Here is what she wrote:".
     name = text[: wrote.start()].split() if wrote else []
-    return (
-        0 < len(name) <= 4
-        and (len(name) == 1 or not name[-1].islower())
-        or bool(_NAME_WROTE.fullmatch(text))
+    return (0 < len(name) <= 4 and (len(name) == 1 or not name[-1].islower())) or bool(
+        _NAME_WROTE.fullmatch(text)
     )
 
 

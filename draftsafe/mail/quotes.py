@@ -66,7 +66,9 @@ def _end_of_own_text(lines: list[str], headers: Headers, reply: bool) -> tuple[i
         unmarked = below > index and not _MARKED.match(lines[below])
         if block := header_block(lines, index):
             start = _with_rule(lines, index)
-            shorter, longer = sorted(map(base_subject, (block.get("subject", ""), headers.subject)), key=len)
+            shorter, longer = sorted(
+                map(base_subject, (block.get("subject", ""), headers.subject)), key=len
+            )
             same = bool(shorter) and shorter in longer and 2 * len(shorter) > len(longer)
             # Outlook's forwards have reply headers too, and people change their subject.
             return start, is_response(headers.subject) or same or (reply and "subject" not in block)

@@ -56,7 +56,11 @@ def safe_name(name: str) -> str:
     if not dot or len(ending.encode()) > 20:
         stem, dot, ending = name, "", ""
     # A leading dot hides a file, and a leading dash makes it an option of a command.
-    stem = stem.lstrip(".-~ ").encode()[: NAME_BYTES - len(ending.encode()) - 2].decode(errors="ignore")
+    stem = (
+        stem.lstrip(".-~ ")
+        .encode()[: NAME_BYTES - len(ending.encode()) - 2]
+        .decode(errors="ignore")
+    )
     name = ((stem.strip() or "attachment") + dot + ending).rstrip(". ")
     return "_" + name if _DEVICE.match(name) else name
 
@@ -64,7 +68,9 @@ def safe_name(name: str) -> str:
 def save(folder: Path, name: str, data: bytes) -> Path:
     """Where the bytes now are. Saving the same file again finds the first copy."""
     name = safe_name(name)
-    if _PROGRAM_ENDING.fullmatch(Path(name).suffix[1:].lower()) or _PROGRAM_START.match(data[:4096]):
+    if _PROGRAM_ENDING.fullmatch(Path(name).suffix[1:].lower()) or _PROGRAM_START.match(
+        data[:4096]
+    ):
         message = f"{name} is a program, a script or a shortcut, and Draftsafe saves none of those."
         raise Failure("forbidden", message, _BY_HAND)
     try:
@@ -72,7 +78,9 @@ def save(folder: Path, name: str, data: bytes) -> Path:
             return _write(folder, name, data)
     except OSError as error:
         message = f"The file could not be written in {folder}: {error.strerror}."
-        raise Failure("failed", message, "Ask the person to check that folder and the disk.") from None
+        raise Failure(
+            "failed", message, "Ask the person to check that folder and the disk."
+        ) from None
 
 
 def _write(folder: Path, name: str, data: bytes) -> Path:
@@ -112,7 +120,7 @@ def _check_quota(folder: Path, size: int) -> None:
     if sum(sizes) + size > QUOTA_BYTES or len(sizes) >= QUOTA_FILES:
         raise Failure(
             "limit_exceeded",
-            f"{folder} may hold {QUOTA_BYTES >> 20:,} MiB in {QUOTA_FILES:,} files, and has no room.",
+            f"{folder} is at its quota of {QUOTA_BYTES >> 20:,} MiB or {QUOTA_FILES:,} files.",
             "Ask the person to move or delete some files there.",
         )
 

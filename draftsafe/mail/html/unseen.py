@@ -43,7 +43,8 @@ class Unseen:
         words = set(_WORD.findall(hidden.lower()))
         # A template also hides tracking codes, and a second copy of its content for small screens.
         routine = designed and (
-            len(_PROSE.findall(hidden)) < _SENTENCE_WORDS or words <= set(_WORD.findall(shown.lower()))
+            len(_PROSE.findall(hidden)) < _SENTENCE_WORDS
+            or words <= set(_WORD.findall(shown.lower()))
         )
         if sum(map(len, words)) > 2 and not routine:
             found.append(f"Text hidden from the person was left out ({len(hidden):,} characters).")
