@@ -4,6 +4,13 @@
 import { StoredRecord } from "../storage/record.js";
 import { Problem } from "./problem.js";
 
+/** Fires `change` when anything that the person's lists show may have changed. */
+export const changes = new EventTarget();
+
+export function announceChange() {
+  changes.dispatchEvent(new Event("change"));
+}
+
 /** @template T */
 export class Shelf {
   /** @type {readonly T[]} */
@@ -79,6 +86,7 @@ export class Shelf {
       throw new Problem("storeFull", { cause });
     }
     this.items = checked;
+    announceChange();
   }
 
   /** @template R @param {() => Promise<R>} work */

@@ -31,6 +31,9 @@ let lost = false;
 const listeners = [];
 /** @type {(() => void)[]} */
 const hidingListeners = [];
+const loading = Promise.withResolvers();
+
+export const settingsLoaded = loading.promise;
 
 /** @param {Settings} value */
 function isSound(value) {
@@ -54,6 +57,7 @@ export async function loadSettings() {
   // What was hidden is unknown, so everything is until the person has looked.
   current = stored && !lost ? stored : { ...record.empty(), access: "paused" };
   await keep();
+  loading.resolve(undefined);
 }
 
 export function settingsWereLost() {

@@ -7,6 +7,7 @@ import { referenceOf } from "../../mailbox/entries.js";
 import { foldersOf } from "../../mailbox/folders.js";
 import { taggedIn } from "../../mailbox/matching.js";
 import { isWithin } from "../../privacy/ledger.js";
+import { identityOf, identityOfHeader } from "../identity.js";
 import { Shelf } from "../shelf.js";
 import { dayOf } from "../times.js";
 import { FOLLOW_UP } from "./tag.js";
@@ -18,9 +19,6 @@ export const dueDates = new Shelf(
   1,
   object({ messageId: text(100_000), date: integer(), due: text(10) }),
 );
-
-/** Equal for a message's copies. @param {{messageId: string, date: number}} message */
-export const identityOf = ({ messageId, date }) => `${date} ${messageId}`;
 
 /** @type {Map<string, Promise<Header[]>>} By folder, until something happens there. */
 const tagged = new Map();
@@ -68,7 +66,7 @@ export async function listFollowUps(wanted = () => true) {
   await dueDates.settled();
   const dates = new Map(dueDates.items.map((item) => [identityOf(item), item.due]));
   const today = dayOf(Date.now());
-  return [...Map.groupBy(headers, (header) => identityOf(referenceOf(header)))]
+  return [...Map.groupBy(headers, identityOfHeader)]
     .map(([identity, [header]]) => {
       const due = dates.get(identity) ?? null;
       return { identity, header, due, overdue: due !== null && due < today };

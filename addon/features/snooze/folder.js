@@ -5,8 +5,10 @@ export const SNOOZED = "Snoozed";
 
 /**
  * At the account's top level, or under the Inbox on servers that keep every folder there.
- * @param {{accountId?: string, path?: string} | null | undefined} folder
+ * @param {{id?: string, accountId?: string, path?: string} | null | undefined} folder
  */
 export function isSnoozedFolder(folder) {
-  return /^(\/inbox)?\/snoozed$/i.test(folder?.path ?? "");
+  // A path may spell the Inbox in the person's language; an ID never does.
+  const paths = [folder?.path, folder?.id?.replace(/^[^:]*:\//, "")];
+  return paths.some((path) => /^(\/inbox)?\/snoozed$/i.test(path ?? ""));
 }

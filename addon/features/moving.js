@@ -1,0 +1,45 @@
+// Moves mail for the person's own features, and looks that it happened: Thunderbird can report
+// success for nothing, and waits for ever on a server that is down.
+
+import { LATE, pause, within } from "../bridge/deadline.js";
+import { referenceOf } from "../mailbox/entries.js";
+import { listAll } from "../mailbox/listing.js";
+import { identityOfHeader } from "./identity.js";
+import { Problem } from "./problem.js";
+
+/** @typedef {import("../mailbox/entries.js").Header} Header */
+
+export const SERVER_MS = 30_000;
+const POLL_MS = 200;
+
+/**
+ * @template T
+ * @param {() => Promise<T | false | undefined>} look
+ * @returns {Promise<T | undefined>} Undefined if it gave nothing in time.
+ */
+export async function eventually(look) {
+  const deadline = performance.now() + SERVER_MS;
+  do {
+    const found = await look();
+    if (found) return found;
+    await pause(POLL_MS);
+  } while (performance.now() < deadline);
+  return undefined;
+}
+
+/** @param {Header[]} headers @param {string} folderId @returns {Promise<Header[]>} As they are there. */
+export async function moveAll(headers, folderId) {
+  const ids = headers.map(({ id }) => id);
+  if ((await within(messenger.messages.move(ids, folderId), SERVER_MS)) === LATE) {
+    throw new Problem("moveUnconfirmed");
+  }
+  const wanted = new Set(headers.map(identityOfHeader));
+  const dates = headers.map((header) => referenceOf(header).date).sort((a, b) => a - b);
+  const landed = await eventually(async () => {
+    const near = await listAll(folderId, { after: dates[0], before: dates.at(-1) });
+    const found = near.filter((header) => wanted.has(identityOfHeader(header)));
+    return new Set(found.map(identityOfHeader)).size === wanted.size && found;
+  });
+  if (!landed) throw new Problem("moveUnconfirmed");
+  return landed;
+}
