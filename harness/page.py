@@ -50,20 +50,24 @@ class Page:
     def focus(self) -> None:
         wait_for(lambda: self._thunderbird.call("pages.focus", self.number), "the page's focus")
 
-    def click(self, selector: str, button: str = "left") -> None:
-        """A real click, once the element can be seen. It returns when the page has had it."""
-        self.focus()
+    def hover(self, selector: str) -> tuple[int, int]:
+        """Bring the pointer over the element, once it can be seen."""
 
         def hovered() -> Any:
+            self.focus()
             # The pointer's arrival proves the position, which lags while a window is being placed.
             if centre := self.eval(CENTRE, selector=selector):
-                self._screen.move(centre[0] + 1, centre[1])
                 self._screen.move(*centre)
                 js = f"await {PAINTED}; return document.querySelector(selector)?.matches(':hover')"
                 return self.eval(js, selector=selector) and centre
             return None
 
         x, y = wait_for(hovered, f"{selector} to be clickable")
+        return x, y
+
+    def click(self, selector: str, button: str = "left") -> None:
+        """A real click. It returns when the page has had it."""
+        x, y = self.hover(selector)
         releases = self._releases()
         self._screen.click(x, y, button)
         native = "document.querySelector(selector)?.matches('select, :disabled')"

@@ -1,14 +1,18 @@
 """The pytest plugin: fixtures, the `promise` mark, and the rules that every check is held to."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from typing import Any
 
 import pytest
 
 from harness.agent import Agent
+from harness.clock import Clock
 from harness.sandbox import Sandbox
 from harness.snapshot import Snapshot
+from harness.watch import Watch
+
+WATCHES = pytest.StashKey[list[Watch]]()
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -22,17 +26,10 @@ def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str]
 
 
 @pytest.fixture(scope="session")
-def _shared_sandbox() -> Iterator[Sandbox]:
-    with Sandbox() as sandbox:
-        yield sandbox
-
-
-@pytest.fixture
-def sandbox(_shared_sandbox: Sandbox) -> Sandbox:
+def sandbox() -> Iterator[Sandbox]:
     """This worker's Thunderbird, with the sample mailbox. Other checks use it before and after."""
-    if not _shared_sandbox.thunderbird.running:
-        _shared_sandbox.start()
-    return _shared_sandbox
+    with Sandbox() as shared:
+        yield shared
 
 
 @pytest.fixture(scope="session")
@@ -49,11 +46,63 @@ def agent(sandbox: Sandbox, _shared_agents: list[Agent]) -> Agent:
 
 
 @pytest.fixture
-def new_sandbox() -> Iterator[Callable[..., Sandbox]]:
+def clock(sandbox: Sandbox) -> Clock:
+    """The add-on's time in `sandbox`, held from the start of the check."""
+    sandbox.clock.hold()
+    return sandbox.clock
+
+
+@pytest.fixture
+def new_sandbox(request: pytest.FixtureRequest) -> Iterator[Callable[..., Sandbox]]:
     """Makes sandboxes for this check alone. It takes Sandbox's arguments."""
     with ExitStack() as stack:
 
         def make(**options: Any) -> Sandbox:
-            return stack.enter_context(Sandbox(**options))
+            private = stack.enter_context(Sandbox(**options))
+            request.node.stash[WATCHES].append(Watch(private))
+            return private
 
         yield make
+
+
+@pytest.fixture(autouse=True)
+def _watched(request: pytest.FixtureRequest) -> Iterator[None]:
+    """Watches every sandbox that outlives the check, and tidies it afterwards."""
+    if "sandbox" in request.fixturenames:
+        request.getfixturevalue("sandbox")
+    # Fixtures of a wider scope are set up first, so this has those of a module's own too.
+    values = getattr(request.node, "funcargs", {}).values()
+    watches = [Watch(value) for value in set(filter(lambda v: isinstance(v, Sandbox), values))]
+    request.node.stash[WATCHES] = list(watches)
+    yield
+    for watch in watches:
+        watch.tidy()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, object, object]:
+    result = yield
+    if breaches := [line for watch in item.stash.get(WATCHES, []) for line in watch.breaches()]:
+        pytest.fail("\n".join(breaches), pytrace=False)
+    return result
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(
+    item: pytest.Item,
+) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+    """Gives the report what harness.smoke needs. Plain attributes cross from xdist's workers."""
+    report = yield
+    watches = item.stash.get(WATCHES, [])
+    facts: dict[str, Any] = {
+        "promises": sorted({name for mark in item.iter_markers("promise") for name in mark.args}),
+        "about": (getattr(item, "obj", None).__doc__ or "") if hasattr(item, "obj") else "",
+        "isolation": [watch.sandbox.isolation for watch in watches],
+        "smtp": [connection.cause for watch in watches for connection in watch.connections()],
+    }
+    if report.failed and report.when != "teardown":
+        facts["evidence"] = [watch.evidence() for watch in watches]
+        for evidence in facts["evidence"]:
+            report.sections += [(name, text) for name, text in evidence["texts"].items() if text]
+    report.harness = facts  # type: ignore[attr-defined]
+    return report

@@ -23,6 +23,8 @@ class Seeder:
         self._thunderbird = thunderbird
         self._page = page
         self._scratch = scratch
+        self.has_audience = False
+        """Whether to wait until add-ons have been told of new mail."""
 
     def eval(self, js: str, /, **names: object) -> Any:
         """Run `js` in the seeder add-on, whose `messenger` has every mail permission but send."""
@@ -51,7 +53,7 @@ class Seeder:
             if size > BATCH_BYTES or number == len(mail):
                 self._thunderbird.call("store.deliver", folder, batch, state)
                 batch, size = [], 0
-        return folder
+        return self._announced(folder)
 
     def add_bulk(self, folder: str, mail: Iterable[bytes], read: bool = False) -> str:
         """Fill an empty local folder through its mbox file: quick, but with no arrival events."""
@@ -71,6 +73,11 @@ class Seeder:
         """Fill an empty local folder with a copy of an mbox file."""
         folder = self.folder(folder)
         self._thunderbird.call("store.fill", folder, mbox.resolve())
+        return self._announced(folder)
+
+    def _announced(self, folder: str) -> str:
+        if self.has_audience:
+            self.eval("(await import('/seeder.js')).countAnnounced(folder)", folder=folder)
         return folder
 
     def numbers(self, *messages: object, source: str | None = None) -> list[int]:

@@ -49,3 +49,24 @@ export function takeErrors(id) {
   errors = [];
   return taken.map((error) => `${error.errorMessage} (${error.sourceName}:${error.lineNumber})`);
 }
+
+/** Stops the add-on and starts it again. @param {string} id */
+export async function reload(id) {
+  const addon = await AddonManager.getAddonByID(id);
+  await addon.disable();
+  await addon.enable();
+}
+
+/** @param {string} id */
+export async function granted(id) {
+  const { permissions, origins } = await ExtensionPermissions.get(id);
+  return [...permissions, ...origins];
+}
+
+/** @param {string} name */
+export async function useTheme(name) {
+  const id = name === "default" ? "default-theme" : `thunderbird-compact-${name}`;
+  const theme = await AddonManager.getAddonByID(`${id}@mozilla.org`);
+  if (!theme) throw new Error(`There is no theme ${name}. Use light, dark or default.`);
+  if (!theme.isActive) await theme.enable();
+}

@@ -22,6 +22,13 @@ export class HarnessPageChild extends JSWindowActorChild {
     return this.#evaluate(data.sources, data.names);
   }
 
+  /** A new page gets the moved clock before its own scripts run. */
+  handleEvent() {
+    const prelude = Services.cpmm.sharedData.get("harness:prelude");
+    if (prelude?.host === this.document.location.host)
+      this.#evaluate([`() => ${prelude.source}`], "{}");
+  }
+
   #countReleases() {
     if (this.#releases === undefined) {
       this.#releases = 0;

@@ -3,9 +3,12 @@
 import { extension } from "./addons.sys.mjs";
 
 ChromeUtils.registerWindowActor("HarnessPage", {
-  child: { esModuleURI: "resource://harness/page-actor.sys.mjs" },
+  child: {
+    esModuleURI: "resource://harness/page-actor.sys.mjs",
+    events: { DOMDocElementInserted: {} },
+  },
   allFrames: true,
-  includeChrome: true,
+  matches: ["moz-extension://*/*"],
 });
 
 /** @param {number} number @returns {Privileged} */

@@ -44,7 +44,8 @@ function content(header) {
   return bytes.slice(0, end).replace(STATUS_LINES, "") + bytes.slice(end);
 }
 
-export async function take() {
+/** @param {boolean} hashes */
+export async function take(hashes) {
   const messages = [];
   const all = folders();
   for (const [id, folder] of all) {
@@ -62,7 +63,7 @@ export async function take() {
         tags: keywords
           .filter((/** @type {string} */ key) => !/^\$?((non|not)?junk)?$/i.test(key))
           .sort(),
-        hash: sha256(content(header)),
+        hash: hashes ? sha256(content(header)) : "",
       });
     }
   }

@@ -10,7 +10,9 @@ from typing import Any, Self
 
 from harness.agent import Agent
 from harness.bridge import Bridge
+from harness.clock import Clock
 from harness.errors import HarnessError
+from harness.imap import Imap
 from harness.page import Page
 from harness.sample import seed_sample
 from harness.sandbox import profile
@@ -22,7 +24,9 @@ from harness.sandbox.thunderbird import Thunderbird
 from harness.seeder import Seeder
 from harness.snapshot import Snapshot
 from harness.trap import Trap
+from harness.user import User
 from harness.waiting import PATIENCE, wait_for
+from harness.web import Web
 from release.xpi import build_xpi
 
 
@@ -51,6 +55,9 @@ class Sandbox:
         self.agents: list[Agent] = []
         self._expects_bridge = False
         self._errors: list[str] = []
+        self._imap: Imap | None = None
+        self._web: Web | None = None
+        self.closed = False
         self._parts = ExitStack()
         try:
             self.enclosure = Enclosure(home_name, namespace)
@@ -72,6 +79,8 @@ class Sandbox:
             self.seeder = Seeder(
                 self.thunderbird, lambda: self.page("seeder.html", SEEDER_ID), self.root / "tmp"
             )
+            self.clock = Clock(self.thunderbird)
+            self.user = User(self)
             blocked = {} if self.enclosure.isolated else profile.DEAD_PROXY
             profile.write_profile(self.profile, self.trap.port, {**blocked, **(prefs or {})})
             self.start()
@@ -90,6 +99,7 @@ class Sandbox:
         self.close()
 
     def close(self) -> None:
+        self.closed = True
         self._parts.close()
 
     @property
@@ -120,19 +130,52 @@ class Sandbox:
     def listen(self, port: int = 0) -> socket.socket:
         return self.enclosure.listen(port)
 
+    @property
+    def imap(self) -> Imap:
+        """An IMAP account, added on first use."""
+        self._imap = self._imap or Imap(self.enclosure, self.thunderbird)
+        return self._imap
+
+    @property
+    def web(self) -> Web:
+        """https://lists.news.example/, started on first use."""
+        if not self._web:
+            self._web = Web(self.enclosure, self.thunderbird)
+            self._parts.callback(self._web.close)
+        return self._web
+
+    def set_offline(self, offline: bool) -> None:
+        """Thunderbird's Work Offline."""
+        self.thunderbird.call("network.setOffline", offline)
+
+    def reset_servers(self) -> None:
+        self.set_offline(False)
+        if self._imap:
+            self._imap.start()
+        if self._web:
+            self._web.reset()
+
     def install(self, xpi: Path | None = None, bridge: bool = True) -> None:
         """Install the add-on, or another version over it, as from the Add-ons Manager."""
         xpi = Path(xpi or os.environ.get("HARNESS_XPI") or build_xpi(self.root / "draftsafe.xpi"))
         stale = self._published()
         self.thunderbird.install(xpi.resolve())
         self._expects_bridge = bridge
+        self.seeder.has_audience = True
         self._await_bridge(stale)
 
     def start(self) -> None:
         stale = self._published()
         self.thunderbird.start()
         self.thunderbird.call("store.prepare")
+        self.thunderbird.call("network.watch")
         self._await_bridge(stale)
+        if self.clock.offset:
+            # The add-on starts before anything can reach in, so it starts again in the moved time.
+            self.clock.hold()
+            stale = self._published()
+            self.thunderbird.call("addons.reload", ADDON_ID)
+            self._await_bridge(stale)
 
     def stop(self) -> None:
         self._collect_errors()
@@ -183,8 +226,8 @@ class Sandbox:
         """Run an expression or a function body with full privileges, in the main window."""
         return self.thunderbird.chrome(js, **names)
 
-    def snapshot(self) -> Snapshot:
-        return Snapshot.from_json(self.thunderbird.call("snapshot.take"))
+    def snapshot(self, hashes: bool = True) -> Snapshot:
+        return Snapshot.from_json(self.thunderbird.call("snapshot.take", hashes))
 
     def pages(self, path: str = "", addon: str = ADDON_ID) -> list[Page]:
         """The add-on's loaded pages whose address starts with `path`, oldest first."""
@@ -217,6 +260,10 @@ class Sandbox:
         self._collect_errors()
         errors, self._errors = self._errors, []
         return errors
+
+    def take_web_requests(self) -> list[str]:
+        """Each "METHOD URL" that the add-on has tried to fetch since the last call or restart."""
+        return list(self.thunderbird.call("network.takeRequests", ADDON_ID))
 
     def _collect_errors(self) -> None:
         if self.thunderbird.running:

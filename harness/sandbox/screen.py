@@ -43,10 +43,10 @@ class Screen:
         return done.stdout
 
     def move(self, x: int, y: int) -> None:
-        self.xdotool("mousemove", x, y)
+        # In two steps, so that there is a movement even if the pointer is there already.
+        self.xdotool("mousemove", x + 1, y, "mousemove", x, y)
 
     def click(self, x: int, y: int, button: str = "left") -> None:
-        # The pause between press and release is Xvfb's own; xdotool's default adds 100 ms.
         self.xdotool("mousemove", x, y, "click", "--delay", 1, BUTTONS[button])
 
     def type(self, text: str) -> None:

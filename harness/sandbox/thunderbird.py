@@ -91,7 +91,9 @@ class Thunderbird:
         expression, body = as_functions(js, names)
         try:
             return self._run(expression, names)
-        except SyntaxError:
+        except ScriptError as error:
+            if not str(error).startswith("javascript error: SyntaxError"):
+                raise
             return self._run(body, names)
 
     def call(self, name: str, *arguments: object) -> Any:
@@ -103,18 +105,13 @@ class Thunderbird:
     def _run(self, function: str, given: object) -> Any:
         if not self._marionette:
             raise HarnessError("Thunderbird is not running. Call sandbox.start() first.")
-        try:
-            text = self._marionette.command(
-                "WebDriver:ExecuteScript",
-                script=FRAME % function,
-                args=[json.dumps(given, default=os.fspath)],
-                sandbox="system",
-                newSandbox=False,
-            )["value"]
-        except ScriptError as error:
-            if "SyntaxError" in str(error):
-                raise SyntaxError(str(error)) from None
-            raise
+        text = self._marionette.command(
+            "WebDriver:ExecuteScript",
+            script=FRAME % function,
+            args=[json.dumps(given, default=os.fspath)],
+            sandbox="system",
+            newSandbox=False,
+        )["value"]
         if text is None:
             raise HarnessError("A dialog opened while a script ran, and Marionette gave it up.")
         answer = json.loads(text)

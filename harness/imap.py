@@ -1,0 +1,220 @@
+"""An IMAP account on a Dovecot of the sandbox's own, and a second client's view of it."""
+
+import base64
+import grp
+import imaplib
+import os
+import pwd
+import re
+import signal
+import socket
+import subprocess
+from collections.abc import Iterable
+from contextlib import suppress
+from email import message_from_bytes
+
+import psutil
+
+from harness.errors import HarnessError
+from harness.sandbox.enclosure import Enclosure
+from harness.sandbox.programs import require
+from harness.sandbox.thunderbird import Thunderbird
+from harness.snapshot import message_id
+from harness.waiting import wait_for
+
+USER, PASSWORD, ADDRESS = "robin", "not-a-secret", "robin@club.example"
+SPECIAL_USE = {
+    "Drafts": "Drafts",
+    "Sent": "Sent",
+    "Archives": "Archive",
+    "Junk": "Junk",
+    "Trash": "Trash",
+}
+# Dovecot 2.3's settings. With no chroot, it needs no root.
+CONFIGURATION = """
+base_dir = {folder}/run
+state_dir = {folder}/run
+log_path = /dev/stderr
+protocols = imap
+listen = 127.0.0.1
+ssl = no
+disable_plaintext_auth = no
+default_internal_user = {owner}
+default_internal_group = {group}
+default_login_user = {owner}
+first_valid_uid = 1
+first_valid_gid = 0
+mail_location = maildir:~/mail:LAYOUT=fs
+mail_fsync = never
+mail_max_userip_connections = 100
+passdb {{
+  driver = static
+  args = password={password}
+}}
+userdb {{
+  driver = static
+  args = uid={owner} gid={group} home={folder}/home
+}}
+service anvil {{
+  chroot =
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+}}
+namespace inbox {{
+  inbox = yes
+  separator = /
+{mailboxes}
+}}
+"""
+MAILBOX = "mailbox {name} {{\n auto = subscribe\n special_use = \\{use}\n}}"
+
+
+def wire_name(name: str) -> str:
+    """A folder's name as IMAP wants it: quoted, in modified UTF-7."""
+
+    def encode(run: re.Match[str]) -> str:
+        return f"&{base64.b64encode(run[0].encode('utf-16-be'), b'+,').decode().rstrip('=')}-"
+
+    plain = re.sub(r"[^ -~]+", encode, name.replace("&", "&-"))
+    return '"' + re.sub(r'(["\\])', r"\\\1", plain) + '"'
+
+
+class Imap:
+    """Folders are named as on the server: "INBOX", "Projects/2026"."""
+
+    def __init__(self, enclosure: Enclosure, thunderbird: Thunderbird) -> None:
+        (self._dovecot,) = require("dovecot")
+        self._enclosure = enclosure
+        self._call = thunderbird.call
+        self._server: subprocess.Popen[bytes] | None = None
+        self.port = enclosure.free_port()
+        self._configure()
+        self.start()
+        self.account: str = self._call("network.addImapAccount", self.port, USER, PASSWORD, ADDRESS)
+        self.sync()
+
+    def _configure(self) -> None:
+        # Dovecot will not keep mail as root.
+        owner = pwd.getpwuid(os.geteuid()) if os.geteuid() else pwd.getpwnam("nobody")
+        group = os.getegid() if os.geteuid() else owner.pw_gid
+        folder = self._enclosure.root / "dovecot"
+        (folder / "home").mkdir(parents=True)
+        os.chown(folder / "home", owner.pw_uid, group)
+        for passage in (self._enclosure.root, folder):
+            passage.chmod(0o711)
+        self._settings = folder / "dovecot.conf"
+        self._settings.write_text(
+            CONFIGURATION.format(
+                folder=folder,
+                owner=owner.pw_name,
+                group=grp.getgrgid(group).gr_name,
+                password=PASSWORD,
+                port=self.port,
+                mailboxes="\n".join(MAILBOX.format(name=n, use=u) for n, u in SPECIAL_USE.items()),
+            )
+        )
+
+    @property
+    def running(self) -> bool:
+        return self._server is not None
+
+    def start(self) -> None:
+        if self._server:
+            return
+        server = self._enclosure.spawn([self._dovecot, "-F", "-c", self._settings], "dovecot.log")
+
+        def answers() -> bool:
+            if server.poll() is not None:
+                words = (self._enclosure.root / "dovecot.log").read_text()
+                raise HarnessError(f"Dovecot did not start; the harness needs 2.3.\n{words}")
+            with suppress(OSError), self.client():
+                return True
+            return False
+
+        wait_for(answers, "Dovecot")
+        self._server = server
+
+    def stop(self) -> None:
+        """Kill the server, which drops every connection."""
+        if self._server:
+            workers = psutil.Process(self._server.pid).children(recursive=True)
+            os.killpg(self._server.pid, signal.SIGKILL)
+            for worker in workers:
+                with suppress(psutil.Error):
+                    worker.kill()
+            self._server.wait()
+            self._server = None
+            (self._settings.parent / "run/master.pid").unlink(missing_ok=True)
+
+    def client(self) -> imaplib.IMAP4:
+        """A logged-in client that owes nothing to Thunderbird. Use it in a `with`."""
+        connect = self._enclosure.connect
+
+        class Inside(imaplib.IMAP4):
+            def _create_socket(self, timeout: float | None) -> socket.socket:
+                return connect(self.port)
+
+        client = Inside("127.0.0.1", self.port)
+        client.login(USER, PASSWORD)
+        return client
+
+    def folder(self, name: str) -> str:
+        """Make the folder unless it exists, and have Thunderbird see it. Returns its ID."""
+        before = self._call("network.foldersOf", self.account)
+        if (plain := f"{self.account}://{wire_name(name)[1:-1]}") in before:
+            return plain
+        with self.client() as client:
+            client.create(wire_name(name))
+            client.subscribe(wire_name(name))
+
+        def discovered() -> str | None:
+            self._call("network.discover", self.account)
+            known = self._call("network.foldersOf", self.account)
+            return next((id for id in (plain, f"{self.account}://{name}") if id in known), None)
+
+        return wait_for(discovered, f"Thunderbird to see {name}")
+
+    def add(self, name: str, *mail: bytes, flags: Iterable[str] = (), sync: bool = True) -> str:
+        r"""Put mail on the server, with flags such as r"\Seen". Returns the folder's ID."""
+        folder = self.folder(name)
+        marks = f"({' '.join(flags)})"
+        with self.client() as client:
+            for raw in mail:
+                status, words = client.append(wire_name(name), marks, "", raw)
+                if status != "OK":
+                    raise HarnessError(f"Dovecot refused a message: {words}")
+        if sync:
+            self._call("network.refresh", folder)
+        return folder
+
+    def sync(self, *names: str) -> None:
+        """Have Thunderbird fetch the headers of those folders, or of all."""
+        if not names:
+            self._call("network.discover", self.account)
+        for folder in [*map(self.folder, names)] or self._call("network.foldersOf", self.account):
+            self._call("network.refresh", folder)
+
+    def download(self, name: str) -> None:
+        """Have Thunderbird keep the folder's bodies for use offline."""
+        self._call("network.download", self.folder(name))
+
+    def messages(self, name: str) -> dict[str, set[str]]:
+        """The server's own word: the flags of each message in the folder, by Message-ID."""
+        with self.client() as client:
+            status, (count,) = client.select(wire_name(name), readonly=True)
+            if status != "OK":
+                raise LookupError(f"The server has no folder {name}.")
+            if count == b"0":
+                return {}
+            _, rows = client.fetch("1:*", "(FLAGS BODY.PEEK[HEADER.FIELDS (MESSAGE-ID)])")
+        return {
+            message_id(message_from_bytes(row[1]).get("Message-ID", "").strip()): {
+                flag.decode() for flag in imaplib.ParseFlags(row[0]) if flag != rb"\Recent"
+            }
+            for row in rows
+            if isinstance(row, tuple)
+        }

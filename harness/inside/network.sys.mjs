@@ -1,0 +1,106 @@
+// Thunderbird's side of the sandbox's servers, and a record of the requests that add-ons make.
+
+import { folderOf, folders } from "./store.sys.mjs";
+
+const { MailServices } = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
+
+/** @type {{addon: string, request: string}[]} */
+let requests = [];
+
+export function watch() {
+  Services.obs.addObserver((/** @type {Privileged} */ subject) => {
+    const { loadInfo, requestMethod, URI } = subject.QueryInterface(Ci.nsIHttpChannel);
+    const addon = loadInfo.triggeringPrincipal.addonId;
+    if (addon) requests.push({ addon, request: `${requestMethod} ${URI.spec}` });
+  }, "http-on-modify-request");
+}
+
+/** @param {string} id */
+export function takeRequests(id) {
+  const taken = requests.filter(({ addon }) => addon === id);
+  requests = [];
+  return taken.map(({ request }) => request);
+}
+
+/** @param {boolean} offline */
+export function setOffline(offline) {
+  if (Services.io.offline !== offline) Services.io.offline = offline;
+}
+
+/** @param {string} certificate DER, in base64. @param {string[]} hosts @param {number} port */
+export function trustWebServer(certificate, hosts, port) {
+  const store = Cc["@mozilla.org/security/x509certdb;1"].getService(Ci.nsIX509CertDB);
+  store.addCertFromBase64(certificate, "C,,");
+  Services.prefs.setStringPref("network.dns.localDomains", hosts.join());
+  Services.prefs.setStringPref("network.proxy.no_proxies_on", hosts.join());
+  if (port !== 443) Services.prefs.setStringPref("network.socket.forcePort", `443=${port}`);
+  Services.prefs.savePrefFile(null);
+}
+
+/** @param {number} port @param {string} user @param {string} password @param {string} address */
+export async function addImapAccount(port, user, password, address) {
+  const origin = "imap://127.0.0.1";
+  const login = Cc["@mozilla.org/login-manager/loginInfo;1"].createInstance(Ci.nsILoginInfo);
+  login.init(origin, null, origin, user, password, "", "");
+  await Services.logins.addLoginAsync(login);
+  const server = MailServices.accounts.createIncomingServer(user, "127.0.0.1", "imap");
+  Object.assign(server, { port, password, prettyName: "Club", loginAtStartUp: false });
+  server.authMethod = Ci.nsMsgAuthMethod.passwordCleartext;
+  server.doBiff = false;
+  server.setIntValue("spamLevel", 0);
+  server.QueryInterface(Ci.nsIImapIncomingServer).usingSubscription = false;
+  const identity = MailServices.accounts.createIdentity();
+  Object.assign(identity, { email: address, fullName: "Robin Vale", smtpServerKey: "smtp1" });
+  identity.valid = true;
+  const places = { draft: "Drafts", fcc: "Sent", archive: "Archives", stationery: "Templates" };
+  for (const [use, name] of Object.entries(places)) {
+    identity.setUnicharAttribute(`${use}_folder`, `${server.serverURI}/${name}`);
+  }
+  const account = MailServices.accounts.createAccount();
+  account.addIdentity(identity);
+  account.incomingServer = server;
+  Services.prefs.savePrefFile(null);
+  return account.key;
+}
+
+/** @param {(listener: object) => void} begin */
+function finished(begin) {
+  return new Promise((resolve, reject) => {
+    begin({
+      OnStartRunningUrl() {},
+      OnStopRunningUrl(/** @type {unknown} */ _, /** @type {number} */ status) {
+        if (status) reject(new Error(`IMAP failed with 0x${status.toString(16)}.`));
+        else resolve(null);
+      },
+    });
+  });
+}
+
+/** @param {string} key */
+export async function discover(key) {
+  const { rootFolder } = MailServices.accounts.getAccount(key).incomingServer;
+  await finished((listener) => MailServices.imap.discoverAllFolders(rootFolder, listener, null));
+}
+
+/** @param {string} key */
+export function foldersOf(key) {
+  return [...folders()]
+    .filter(([id, folder]) => id.startsWith(`${key}://`) && !folder.noSelect)
+    .map(([id]) => id);
+}
+
+/** @param {string} id */
+export async function refresh(id) {
+  const folder = folderOf(id).QueryInterface(Ci.nsIMsgImapMailFolder);
+  await finished((listener) => folder.updateFolderWithListener(null, listener));
+}
+
+/** @param {string} id */
+export async function download(id) {
+  await finished((listener) => folderOf(id).downloadAllForOffline(listener, null));
+}
+
+/** @param {string} key */
+export function hangUp(key) {
+  MailServices.accounts.getAccount(key).incomingServer.closeCachedConnections();
+}

@@ -1,0 +1,5 @@
+"""The person at the screen."""
+
+from harness.user.hand import User
+
+__all__ = ["User"]

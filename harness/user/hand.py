@@ -1,0 +1,165 @@
+"""What the person does, as real X input. Scripts only find where to click and see the effect."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from harness.errors import HarnessError, PageGone
+from harness.page import Page
+from harness.sandbox.profile import ADDON_ID
+from harness.snapshot import folder_id
+from harness.waiting import wait_for
+
+if TYPE_CHECKING:
+    from harness.sandbox import Sandbox
+
+MAIN, COMPOSER = "mail:3pane", "msgcompose"
+REVIEW, PERMISSION, TOOLBAR = "ui/review.html", "ui/permission.html", "ui/toolbar.html"
+TOOLBAR_BUTTON = f'.unified-toolbar [extension="{ADDON_ID}"]'
+PROMPT = "#addon-webext-permissions-notification"
+APPLY_SECONDS = 300  # Thousands of messages, on IMAP, on a busy machine.
+IS_ARMED = """
+const button = document.querySelector(selector);
+return Boolean(button) && !button.disabled && button.getAttribute("aria-disabled") !== "true";
+"""
+
+
+class User:
+    def __init__(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        self._screen = sandbox.screen
+        self._call = sandbox.thunderbird.call
+
+    def click_armed(self, page: Page, selector: str) -> None:
+        """Click a button that wakes only a moment after its page has the focus."""
+
+        def armed() -> Any:
+            page.focus()
+            return page.eval(IS_ARMED, selector=selector)
+
+        page.hover(selector)
+        wait_for(armed, f"{selector} to wake")
+        page.click(selector)
+
+    def allow(self, permission: bool = True) -> None:
+        """Allow the request under review, and answer any question about a permission."""
+        review = self._sandbox.page(REVIEW)
+        self.click_armed(review, "#allow")
+        asked: set[int] = set()
+
+        def ended() -> bool:
+            for page in self._sandbox.pages(PERMISSION):
+                if page.number not in asked:
+                    asked.add(page.number)
+                    with suppress(PageGone):
+                        self.click_armed(page, "#allow")
+            if self.sees(PROMPT):
+                self.answer_prompt(permission)
+            return not review.is_open and not self._sandbox.pages(PERMISSION)
+
+        wait_for(ended, "the allowed request to end", APPLY_SECONDS)
+
+    def deny(self) -> None:
+        review = self._sandbox.page(REVIEW)
+        review.click("#deny")
+        review.wait_closed()
+
+    def trust(self) -> None:
+        """Begin the trust hour, unless it is on."""
+        if not self._trusting():
+            self.click_armed(self.open_toolbar(), "#trust")
+            wait_for(self._trusting, "the trust hour to begin")
+
+    def end_trust(self) -> None:
+        if self._trusting():
+            self._click_toolbar_button()
+            wait_for(lambda: not self._trusting(), "the trust hour to end")
+
+    def _trusting(self) -> bool:
+        return bool(self._sandbox.bridge.call("health")["trustUntil"])
+
+    def open_toolbar(self) -> Page:
+        if not (popups := self._sandbox.pages(TOOLBAR)):
+            self._click_toolbar_button()
+        return popups[-1] if popups else self._sandbox.page(TOOLBAR)
+
+    def _click_toolbar_button(self) -> None:
+        self._call("windows.showMailTab")
+        self.click(TOOLBAR_BUTTON)
+
+    def answer_prompt(self, accept: bool = True) -> None:
+        """Answer Thunderbird's own question about an add-on's permission."""
+        self.click(f"{PROMPT} .popup-notification-{'primary' if accept else 'secondary'}-button")
+        wait_for(lambda: not self.sees(PROMPT), "the permission prompt to close")
+
+    def send(self) -> None:
+        """Click Send in the newest composer, and wait until the message has gone."""
+        composer = self._composer()
+        trap = self._sandbox.trap
+        before = len(trap.messages)
+
+        def gone() -> bool:
+            if question := self._call("windows.dialogText"):
+                raise HarnessError(f"Thunderbird did not send, and says: {question}")
+            return len(trap.messages) > before and not self._call("windows.isOpen", composer)
+
+        with trap.user_sending():
+            self.click("#button-send", COMPOSER)
+            wait_for(gone, "the message to be sent")
+
+    def type_in_composer(self, text: str, field: str = "#messageEditor") -> None:
+        """Type in the newest composer's body, at its start, or in a field such as "#msgSubject"."""
+        self._composer()
+        self.click(field, COMPOSER)
+        self._screen.press("ctrl+Home" if field == "#messageEditor" else "End")
+        self._screen.type(text)
+        last_line = text.strip().rpartition("\n")[2]
+        wait_for(lambda: last_line in self._call("windows.typed", field), "the keystrokes")
+
+    def press(self, *keys: str, window: str = MAIN) -> None:
+        wait_for(lambda: self._call("windows.focus", window), f"a {window} window")
+        self._screen.press(*keys)
+
+    def _composer(self) -> int:
+        return int(wait_for(lambda: self._call("windows.readyComposer"), "a composer"))
+
+    def sees(self, selector: str, window: str = MAIN, label: str | None = None) -> bool:
+        return bool(self._call("windows.sees", window, selector, label))
+
+    def click(
+        self, selector: str, window: str = MAIN, button: str = "left", label: str | None = None
+    ) -> None:
+        """Click an element of Thunderbird's own, in the newest window of that type."""
+
+        def hovered() -> Any:
+            if centre := self._call("windows.centre", window, selector, label):
+                self._screen.move(*centre)
+                return self._call("windows.isHovered", window, selector, label) and centre
+            return None
+
+        x, y = wait_for(hovered, f"{label or selector} to be clickable")
+        self._screen.click(x, y, button)
+
+    def show(self, *messages: object, source: str | None = None) -> None:
+        """Select messages of one folder in the main window. No promise rests on how."""
+        self._call("windows.showMailTab")
+        numbers = self._sandbox.seeder.numbers(*messages, source=source and folder_id(source))
+        self._call("windows.select", numbers)
+
+    def context_menu(self, message: object, *labels: str) -> None:
+        """Right-click a message in the list and follow the menu entries that start so."""
+        self.show(message)
+        self.click("#threadTree tr.selected", button="right")
+        self.choose(*labels)
+
+    def choose(self, *labels: str, window: str = MAIN) -> None:
+        """Follow entries of the menu that is open."""
+        entry = "menupopup > :is(menu, menuitem)"
+        for label in labels:
+            self.click(entry, window, label=label)
+        wait_for(lambda: not self.sees(entry, window), "the menu to close")
+
+    def theme(self, name: str) -> None:
+        """Switch to the "light", "dark" or "default" theme."""
+        self._call("addons.useTheme", name)

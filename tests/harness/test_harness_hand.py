@@ -1,0 +1,103 @@
+"""The person's hand and the add-on's clock work on a real Thunderbird."""
+
+import time
+
+import pytest
+
+from harness import HarnessError, ScriptError, letter, wait_for
+
+
+@pytest.fixture
+def page(sandbox):
+    """A page of the add-on, emptied, with a field and a button far below the fold."""
+    page = sandbox.open_page("ui/toolbar.html")
+    page.eval("""
+        const [field, gap, button] = ["input", "div", "button"].map((t) => document.createElement(t));
+        gap.style.height = "3000px";
+        button.textContent = "Go";
+        window.clicks = [];
+        button.onclick = (event) => clicks.push([event.isTrusted, event.detail]);
+        document.body.replaceChildren(field, gap, button);
+    """)
+    return page
+
+
+def compose(sandbox, **details):
+    sandbox.seeder.eval("messenger.compose.beginNew(details)", details=details)
+
+
+def test_clicks_and_keys_are_real_input(page):
+    page.click("button")
+    page.press("space")
+    page.type("two words", "input")
+    wait_for(lambda: page.eval("document.querySelector('input').value") == "two words")
+    assert page.eval("clicks") == [[True, 1], [True, 0]]
+    assert page.screenshot().startswith(b"\x89PNG")
+    page.close()
+    assert not page.is_open
+
+
+def test_scripts_take_values_and_report_errors(sandbox):
+    for run in (sandbox.chrome, sandbox.background.eval):
+        assert run("text + text", text="`${é}\\") == "`${é}\\" * 2
+        assert run("const n = await Promise.resolve(2); return { n }") == {"n": 2}
+        with pytest.raises(ScriptError, match="on purpose"):
+            run("throw new Error('on purpose')")
+        with pytest.raises(ScriptError, match="SyntaxError"):
+            run("not a script")
+
+
+def test_the_trap_credits_the_person_with_their_send(sandbox):
+    compose(sandbox, to=["ada@partner.example"], subject="Sent by hand", plainTextBody="Hello.")
+    sandbox.user.type_in_composer("Typed first. ")
+    sandbox.user.send()
+    assert sandbox.trap.connections[-1].cause == "user"
+    caught = sandbox.trap.messages[-1]
+    assert caught.recipients == ["ada@partner.example"]
+    assert "Typed first. Hello." in caught.parsed.get_body(["plain"]).get_content()
+
+
+def test_a_send_that_thunderbird_questions_fails_in_its_words(sandbox):
+    compose(sandbox, to=["ada@partner.example"], plainTextBody="No subject.")
+    with pytest.raises(HarnessError, match="subject"):
+        sandbox.user.send()
+
+
+def test_menus_are_worked_by_label(sandbox):
+    message = letter("Marked from the menu")
+    sandbox.seeder.add("Menus", message)
+    sandbox.user.context_menu(message, "Tag", "1 Important")
+    assert wait_for(lambda: sandbox.snapshot().find(message).tags) == ("$label1",)
+
+
+def test_a_permission_prompt_is_answered(sandbox, page):
+    page.eval("""document.querySelector("button").onclick = async () => {
+        window.answer = [await messenger.permissions.request({ permissions: ["addressBooks"] })];
+    }""")
+    for accept in (False, True):
+        page.eval("window.answer = null")
+        page.click("button")
+        sandbox.user.answer_prompt(accept)
+        assert wait_for(lambda: page.eval("answer")) == [accept]
+
+
+def test_the_toolbar_popup_opens_in_either_theme(sandbox):
+    for theme in ("dark", "light"):
+        sandbox.user.theme(theme)
+        popup = sandbox.user.open_toolbar()
+        popup.hover("#trust")
+        assert popup.eval("matchMedia('(prefers-color-scheme: dark)').matches") == (theme == "dark")
+        popup.close()
+
+
+def test_time_passes_for_timers_and_new_pages(sandbox, clock):
+    background = sandbox.background
+    background.eval(
+        "window.rang = []; for (const h of [1, 3]) setTimeout(() => rang.push(h), h * 36e5)"
+    )
+    clock.advance(2 * 3600)
+    assert wait_for(lambda: background.eval("rang")) == [1]
+    ahead = sandbox.open_page("ui/toolbar.html").eval("new Date().getTime()") / 1000 - time.time()
+    assert ahead == pytest.approx(2 * 3600, abs=60)
+    clock.set_date(2 * 3600)
+    assert background.eval("rang") == [1]

@@ -1,0 +1,36 @@
+"""The sandbox's IMAP account and HTTPS endpoint."""
+
+import pytest
+
+from harness import letter, wait_for
+
+
+def test_thunderbird_and_a_second_client_see_the_same_imap_account(sandbox):
+    imap, message = sandbox.imap, letter("On the server")
+    folder = imap.add("Verein/Büro & Co", message, flags=[r"\Flagged"])
+    stored = sandbox.snapshot().find(message)
+    assert (stored.folder, stored.flagged) == (folder, True)
+    sandbox.seeder.move(message, imap.folder("Archives"))
+    assert r"\Flagged" in wait_for(lambda: imap.messages("Archives").get(message.message_id))
+
+
+def test_the_imap_server_goes_away_and_comes_back(sandbox):
+    imap, message = sandbox.imap, letter("After the outage")
+    imap.stop()
+    with pytest.raises(ConnectionRefusedError):
+        imap.client()
+    imap.start()
+    assert imap.add("INBOX", message) == sandbox.snapshot().find(message).folder
+
+
+def test_the_https_endpoint_is_trusted_and_records_requests(sandbox):
+    web = sandbox.web
+    web.reply("/old", 307, {"Location": "/new", "Set-Cookie": "seen=1"})
+    sandbox.grant("https://lists.news.example/*")
+    js = "(await fetch(url, { method: 'POST', body: 'leave', credentials: 'include' })).status"
+    assert sandbox.background.eval(js, url=web.url + "old") == 200
+    assert [(r.method, r.path, r.body, r.headers.get("cookie")) for r in web.requests] == [
+        ("POST", "/old", b"leave", None),
+        ("POST", "/new", b"leave", "seen=1"),
+    ]
+    assert sandbox.take_web_requests() == [f"POST {web.url}old", f"POST {web.url}new"]
