@@ -31,9 +31,12 @@ let lost = false;
 const listeners = [];
 /** @type {(() => void)[]} */
 const hidingListeners = [];
-const loading = Promise.withResolvers();
+/** @type {(value?: unknown) => void} */
+let loaded;
 
-export const settingsLoaded = loading.promise;
+export const settingsLoaded = new Promise((resolve) => {
+  loaded = resolve;
+});
 
 /** @param {Settings} value */
 function isSound(value) {
@@ -57,7 +60,7 @@ export async function loadSettings() {
   // What was hidden is unknown, so everything is until the person has looked.
   current = stored && !lost ? stored : { ...record.empty(), access: "paused" };
   await keep();
-  loading.resolve(undefined);
+  loaded();
 }
 
 export function settingsWereLost() {

@@ -95,14 +95,17 @@ test("killed at any step, a message goes at most once, and if not the person is 
   const outcomes = new Set();
   for (let fatal = 1; fatal <= 8; fatal++) {
     const world = worldWith(draft("a"));
-    const killed = Promise.withResolvers();
+    let kill;
+    const killed = new Promise((resolve) => {
+      kill = resolve;
+    });
     let steps = 0;
     const dying = await boot(world, () => {
       if (++steps !== fatal) return Promise.resolve();
-      killed.resolve();
+      kill();
       return new Promise(() => {});
     });
-    await Promise.race([tick(dying), killed.promise]);
+    await Promise.race([tick(dying), killed]);
     await tick(await boot(world));
     await tick(await boot(world));
     outcomes.add(`sent ${world.sent.length}, told ${world.told.length}`);
