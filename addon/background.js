@@ -1,5 +1,6 @@
 // Starts what agents can reach. The bridge opens last, so no call finds a part unready.
 
+import { openDesk } from "./approval/desk.js";
 import { startBridge } from "./bridge/start.js";
 import { foldersAppeared } from "./mailbox/folders.js";
 import { startJournal } from "./mailbox/journal.js";
@@ -9,4 +10,5 @@ import { transport } from "./transport/loopback.js";
 await startJournal();
 await foldersAppeared();
 await startPrivacy();
+await openDesk();
 await startBridge(transport);

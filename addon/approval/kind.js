@@ -53,16 +53,17 @@
 
 /**
  * @template Ask
- * @template {Item} [I=Item]
+ * @template {Plan} [P=Plan]
  * @typedef {object} Kind
  * @property {string} name Stored in History, so it never changes.
  * @property {import("../bridge/shape.js").Shape<Ask>} takes
- * @property {(ask: Ask) => Promise<Plan<I>>} plan Changes nothing. Throws a Refusal.
- * @property {(plan: Plan<I>, hour: import("./trust.js").Hour) => boolean | Promise<boolean>} [trusted]
+ * @property {(ask: Ask) => Promise<P>} plan Changes nothing. Throws a Refusal.
+ * @property {(plan: P, hour: import("./trust.js").Hour) => boolean | Promise<boolean>} [trusted]
  *   Whether the trust hour covers it. Without this it never does.
- * @property {(plan: Plan<I>, begin: Begin<I>) => Promise<void>} apply
+ * @property {(plan: P, begin: Begin<P["items"][number]>) => Promise<void>} apply
  *   For the `waiting` items: rechecks, calls `begin`, acts, confirms, and calls `settle`.
- * @property {(plan: Plan<I>) => Promise<void>} [undo] Settles what it puts back as `restored`.
+ * @property {(plan: P) => Promise<void>} [undo] Settles what it puts back as `restored`.
+ * @property {(ask: Ask) => void} [discard] In place of `plan`, when the call joins another or is `busy`.
  * @property {boolean} [once] Doing it again would do it twice, so a prompt repeat joins the first.
  */
 
@@ -76,12 +77,12 @@ export function settle(item, outcome, reason, cause) {
   Object.assign(item, { outcome, reason, cause });
 }
 
-/** @template {Item} I @param {Plan<I>} plan */
+/** @template {Item} I @param {{items: I[]}} plan */
 export function waitingItems(plan) {
   return plan.items.filter(({ outcome }) => outcome === "waiting");
 }
 
-/** What may have changed the mailbox. @template {Item} I @param {Plan<I>} plan */
+/** What may have changed the mailbox. @template {Item} I @param {{items: I[]}} plan */
 export function appliedItems(plan) {
   return plan.items.filter(({ outcome }) => outcome === "done" || outcome === "unconfirmed");
 }

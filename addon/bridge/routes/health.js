@@ -1,5 +1,6 @@
 // The route that always answers: it waits for nothing in the mailbox.
 
+import { trustUntil } from "../../approval/trust.js";
 import { published } from "../../privacy/settings.js";
 import { profileName, RUN } from "../../storage/identity.js";
 import { route } from "../dispatch.js";
@@ -14,7 +15,7 @@ export const HEALTH_ROUTES = {
     profile: await profileName(),
     run: RUN,
     ...published(),
-    approvalReady: false,
-    trustUntil: null,
+    approvalReady: published().access === "on",
+    trustUntil: trustUntil(),
   })),
 };

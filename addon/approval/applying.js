@@ -1,0 +1,64 @@
+// Changes the mailbox: one request or one Undo at a time, with the intent on disk first.
+
+import { requireAccess } from "../bridge/dispatch.js";
+import { wordsOf } from "../bridge/refusal.js";
+import { settings } from "../privacy/settings.js";
+import { phrased } from "../ui/words.js";
+import { advance, planOf, record } from "./history.js";
+import { appliedItems, settle, waitingItems } from "./kind.js";
+import { kindNamed } from "./kinds.js";
+import { LIFE } from "./life.js";
+import { cameToNothing, countsOf, interrupt } from "./outcome.js";
+import { turns } from "./turns.js";
+
+/** @typedef {import("./history.js").Request} Request */
+/** @typedef {import("./kind.js").Plan} Plan */
+
+const inTurn = turns();
+
+/** @param {Request} request @param {Plan} plan @param {"allow" | "trust"} step */
+export async function apply(request, plan, step) {
+  for (const item of waitingItems(plan)) if (!item.ticked) settle(item, "unticked", "unticked");
+  request.trusted = step === "trust";
+  request.headline = phrased(plan.headline, waitingItems(plan).length);
+  /** @type {import("./kind.js").Begin<import("./kind.js").Item>} */
+  const begin = async (items) => {
+    requireAccess("asking", settings().access);
+    for (const item of items) settle(item, "started");
+    await record(request, plan).catch((error) => {
+      for (const item of items) settle(item, "waiting");
+      throw error;
+    });
+  };
+  try {
+    await advance(request, step, plan);
+    await inTurn(() => kindNamed(request.kind).apply(plan, begin));
+    interrupt(plan.items, "stopped");
+  } catch (error) {
+    interrupt(plan.items, "stopped", wordsOf(error));
+  }
+  await advance(request, cameToNothing(countsOf(plan.items)) ? "fail" : "finish", plan);
+}
+
+/** @param {Request} request */
+export function canUndo({ kind, state, counts, cleared }) {
+  const applied = counts.applied || counts.unconfirmed;
+  return Boolean(applied && !cleared && LIFE[state].undo && kindNamed(kind).undo);
+}
+
+/** @param {Request} request @returns {Promise<{restored: number, left: number}>} */
+export function undo(request) {
+  return inTurn(async () => {
+    const plan = canUndo(request) ? await planOf(request) : null;
+    if (!plan) return { restored: 0, left: 0 };
+    const before = appliedItems(plan).length;
+    try {
+      await kindNamed(request.kind).undo?.(plan);
+    } catch (error) {
+      for (const item of appliedItems(plan)) settle(item, item.outcome, "stopped", wordsOf(error));
+    }
+    const left = appliedItems(plan).length;
+    await (left < before ? advance(request, "undo", plan) : record(request, plan));
+    return { restored: before - left, left };
+  });
+}

@@ -1,0 +1,121 @@
+// The stored requests: one list of summaries, and each plan in a record of its own. A plan is
+// written before its summary, so that History never says more than its items show.
+
+import { StoredRecord } from "../storage/record.js";
+import { isOpen, next } from "./life.js";
+import { countsOf, interrupt, leftAMark } from "./outcome.js";
+import { outgrown } from "./retention.js";
+import { turns } from "./turns.js";
+
+/** @typedef {import("./kind.js").Plan} Plan */
+
+/**
+ * @typedef {object} Request
+ * @property {string} id
+ * @property {number} at
+ * @property {number} [endedAt]
+ * @property {string} client
+ * @property {string} kind
+ * @property {import("./life.js").State} state
+ * @property {import("./outcome.js").Counts} counts
+ * @property {string[]} folderIds
+ * @property {string} [fingerprint] Equal for the same request made again.
+ * @property {string} [key] The caller's idempotency key.
+ * @property {string} [headline]
+ * @property {boolean} [trusted] It was applied under the trust hour.
+ * @property {{code: string, message: string, nextStep: string}} [error]
+ * @property {boolean} [cleared] All that is left is what keeps its key from running twice.
+ */
+
+const list = new StoredRecord("requests", 1, () => /** @type {Request[]} */ ([]));
+/** @type {Request[]} Oldest first. */
+let requests = [];
+/** @type {Map<string, Plan>} Those of open requests. */
+const openPlans = new Map();
+/** @type {Set<() => void>} */
+const watchers = new Set();
+const inTurn = turns();
+
+/** @param {string} id */
+function planRecord(id) {
+  return new StoredRecord(`requests/${id}`, 1, () => /** @type {Plan | null} */ (null));
+}
+
+/** @returns {readonly Request[]} Oldest first. */
+export function allRequests() {
+  return requests;
+}
+
+/** @param {Request} request */
+export async function planOf({ id }) {
+  return openPlans.get(id) ?? (await inTurn(() => planRecord(id).load()));
+}
+
+/** @param {() => void} watcher @returns {() => void} Stops watching. */
+export function onRequestChange(watcher) {
+  watchers.add(watcher);
+  return () => watchers.delete(watcher);
+}
+
+function announce() {
+  for (const watcher of [...watchers]) watcher();
+}
+
+/** @param {Request} request */
+export function add(request) {
+  requests.push(request);
+}
+
+/**
+ * Rejects if the disk does; what is in memory stays true.
+ * @param {Request} request @param {Plan | null} plan
+ */
+export function record(request, plan) {
+  if (plan) {
+    request.counts = countsOf(plan.items);
+    openPlans.set(request.id, plan);
+  }
+  const dropped = outgrown(requests, Date.now());
+  requests = requests.filter((kept) => !dropped.has(kept));
+  const saved = inTurn(async () => {
+    if (plan) await planRecord(request.id).save({ ...plan, held: undefined });
+    await list.save(requests);
+    if (!isOpen(request.state)) openPlans.delete(request.id);
+    for (const { id } of dropped) await planRecord(id).remove();
+  });
+  return saved.finally(announce);
+}
+
+/** @param {Request} request @param {import("./life.js").Step} step @param {Plan | null} plan */
+export function advance(request, step, plan) {
+  request.state = next(request.state, step);
+  if (!isOpen(request.state)) request.endedAt ??= Date.now();
+  return record(request, plan);
+}
+
+/** Open requests stay. */
+export async function clearHistory() {
+  const ended = requests.filter(({ state }) => !isOpen(state));
+  for (const request of ended) {
+    Object.assign(request, { cleared: true, client: "", folderIds: [] });
+    Object.assign(request, { headline: undefined, error: undefined });
+  }
+  requests = requests.filter(({ cleared, key, counts }) => !cleared || (key && leftAMark(counts)));
+  await inTurn(async () => {
+    await list.save(requests);
+    for (const { id } of ended) await planRecord(id).remove();
+  });
+  announce();
+}
+
+/** Closes what the last run left open. */
+export async function loadHistory() {
+  requests = await list.load();
+  for (const request of requests.filter(({ state }) => isOpen(state))) {
+    const plan = await planOf(request);
+    if (plan && request.state === "applying") interrupt(plan.items, "interrupted");
+    await advance(request, "restart", plan).catch((error) =>
+      console.warn("Draftsafe could not update its history", error),
+    );
+  }
+}

@@ -1,0 +1,163 @@
+// Moves messages to Trash, to the Archive or to another folder of their own account.
+
+import { Refusal, wordsOf } from "../../bridge/refusal.js";
+import { flag, identifier, list, object, oneOf, optional } from "../../bridge/shape.js";
+import { isOffline, readAccounts, visibleAccount } from "../accounts.js";
+import { createFolder, folderAt, isEmpty, readAccount, trashFolder } from "../filing.js";
+import { appliedItems, notRestored, settle, waitingItems } from "../kind.js";
+import { moveBack, moveItems } from "../moves.js";
+import { nameOf, requireEntry, requireExit, rolesOf } from "../places.js";
+import { addCautions, findTargets, foldersIn, itemOf, reason, targets } from "../targets.js";
+import { destinationOf } from "./destination.js";
+
+/**
+ * @typedef {import("../places.js").Folder} Folder
+ * @typedef {import("../moves.js").MoveItem} Item
+ * @typedef {{accountId: string, path: string, toCreate: string[], junk: boolean, created?: string[]}} Goal
+ *   Where a section's messages go. `toCreate` are the paths that do not exist yet, parents first.
+ * @typedef {import("../kind.js").Plan<Item> & {goals: Goal[]}} Plan
+ */
+
+const MAX_BATCHES = 100;
+const batch = object({
+  messages: targets,
+  action: oneOf("trash", "archive", "move"),
+  folder: optional(identifier),
+  createFolder: optional(flag),
+  reason,
+});
+const takes = object({ batches: list(batch, MAX_BATCHES) });
+
+/** Where it cannot delete, Thunderbird copies and reports a move. @param {Folder} from @param {Folder} to */
+async function requireCapable(from, to) {
+  const can = (/** @type {Folder} */ { id }) => messenger.folders.getFolderCapabilities(id);
+  const refuse = (/** @type {string} */ message) => new Refusal("unsupported", message, "Choose another folder.");
+  if (!(await can(from)).canDeleteMessages) throw refuse(`${nameOf(from)} is read-only.`);
+  if (to.id.startsWith("new:") || (await can(to)).canAddMessages) return;
+  throw refuse(`${nameOf(to)} cannot hold messages.`);
+}
+
+/** @param {string[]} sources @param {string[]} goals @param {boolean} isNew @returns {import("../kind.js").Phrase} */
+function titleOf(sources, goals, isNew) {
+  const [from, to] = [sources, goals].map((names) => [...new Set(names)]);
+  if (to.length > 1) return { key: "moveToSeveral", args: [String(to.length)] };
+  const key = isNew ? "moveToNew" : "moveTo";
+  return from.length === 1 ? { key: `${key}From`, args: [to[0], from[0]] } : { key, args: to };
+}
+
+/** @param {ReturnType<typeof takes>} ask @returns {Promise<Plan>} */
+async function plan({ batches }) {
+  const wanted = batches.flatMap((batch) => batch.messages.map((target) => ({ ...target, batch })));
+  const [headers, accounts] = await Promise.all([findTargets(wanted), readAccounts()]);
+  const found = wanted.map(({ id, batch }, at) => ({ batch, item: itemOf(headers[at], id) }));
+  const several = new Set(found.map(({ item }) => item.message.accountId)).size > 1;
+  /** @type {Map<string, {goal: Goal, to: Folder, sources: string[], reasons: Set<string>}>} */
+  const sections = new Map();
+  for (const [batch, ofBatch] of Map.groupBy(found, ({ batch }) => batch)) {
+    for (const [folderId, group] of Map.groupBy(ofBatch, ({ item }) => item.message.folderId)) {
+      const account = visibleAccount(accounts, group[0].item.message.accountId);
+      const { to, toCreate } = destinationOf(batch, account);
+      const from = account.tree.find(({ id }) => id === folderId);
+      if (!from) throw new Refusal("conflict", "A folder has just changed.", "Try again.");
+      requireExit(from, account.tree);
+      const junk = rolesOf(to, account.tree).includes("junk");
+      const goal = { accountId: account.id, path: to.path, toCreate, junk };
+      const name = account.id + to.path;
+      const section = sections.get(name) ?? { goal, to, sources: [], reasons: new Set() };
+      sections.set(name, section);
+      if (batch.reason) section.reasons.add(batch.reason);
+      const at = [...sections.keys()].indexOf(name);
+      for (const { item } of group) Object.assign(item, { section: at, detail: nameOf(from) });
+      if (from.id === to.id) {
+        for (const { item } of group) settle(item, "unchanged", "alreadyThere");
+        continue;
+      }
+      await requireCapable(from, to);
+      section.sources.push(nameOf(from));
+    }
+  }
+  const items = found.map(({ item }) => item);
+  const all = [...sections.values()];
+  const title = (/** @type {typeof all} */ some, withAccount = false) =>
+    titleOf(
+      some.flatMap(({ sources }) => sources),
+      some.map(({ to }) => nameOf(to) + (withAccount ? ` (${accounts.get(to.accountId)?.name})` : "")),
+      some.every(({ goal }) => goal.toCreate.length),
+    );
+  return {
+    headline: title(all),
+    sections: all.map((it) => ({ title: title([it], several), reasons: [...it.reasons] })),
+    items,
+    goals: all.map(({ goal }) => goal),
+    folderIds: [...foldersIn(items), ...all.flatMap(({ to, goal }) => (goal.toCreate.length ? [] : to.id))],
+    warnings: await addCautions(items),
+  };
+}
+
+/** The destination as it is now, made if need be, under the same rules as when it was planned. @param {Goal} goal */
+async function reach(goal) {
+  for (const path of goal.toCreate) {
+    const account = await readAccount(goal.accountId);
+    if (folderAt(account.tree, path)) continue;
+    const slash = path.lastIndexOf("/");
+    const parent = slash ? folderAt(account.visible, path.slice(0, slash)) : null;
+    if (parent === undefined) return undefined;
+    await createFolder(account, parent, path.slice(slash + 1));
+    goal.created = [...(goal.created ?? []), path];
+  }
+  const { tree, visible } = await readAccount(goal.accountId);
+  const folder = folderAt(visible, goal.path);
+  if (folder) requireEntry(folder, tree);
+  return folder;
+}
+
+/** @param {Item[]} items */
+function bySectionAndFolder(items) {
+  return Map.groupBy(items, ({ section, message }) => `${section} ${message.folderId}`).values();
+}
+
+/** @param {Plan} plan @param {import("../kind.js").Begin<Item>} begin */
+async function apply(plan, begin) {
+  for (const items of bySectionAndFolder(waitingItems(plan))) {
+    const goal = plan.goals[items[0].section];
+    if (isOffline(await readAccount(goal.accountId))) {
+      for (const item of items) settle(item, "failed", "offline");
+      continue;
+    }
+    await begin([]);
+    const to = await reach(goal).catch((error) => wordsOf(error));
+    if (typeof to === "object") await moveItems(items, to.id, begin);
+    else for (const item of items) settle(item, to ? "failed" : "skipped", "folderGone", to);
+  }
+}
+
+/** @param {Plan} plan */
+async function undo(plan) {
+  for (const items of bySectionAndFolder(appliedItems(plan))) {
+    const goal = plan.goals[items[0].section];
+    const account = await readAccount(goal.accountId);
+    const to = folderAt(account.tree, goal.path);
+    const home = account.tree.find(({ id }) => id === items[0].message.folderId);
+    if (to && home && !isOffline(account)) await moveBack(items, to.id, home.id);
+    else for (const item of items) notRestored(item, to && home ? "offline" : "folderGone");
+  }
+  for (const { accountId, created = [] } of plan.goals.toReversed()) {
+    for (const path of created.toReversed()) {
+      const account = await readAccount(accountId);
+      const folder = folderAt(account.tree, path);
+      if (!folder || isOffline(account) || !(await isEmpty(folder, account.tree))) continue;
+      await trashFolder(account, folder);
+    }
+  }
+}
+
+/** @type {import("../kind.js").Kind<ReturnType<typeof takes>, Plan>} */
+export const cleanup = {
+  name: "cleanup",
+  takes,
+  plan,
+  // Junk teaches a provider's filter, which no Undo takes back.
+  trusted: ({ goals }) => !goals.some(({ junk }) => junk),
+  apply,
+  undo,
+};

@@ -1,0 +1,58 @@
+// Where a batch of a cleanup goes in one account. Pure.
+
+import { Refusal } from "../../bridge/refusal.js";
+import {
+  accountIn,
+  findFolder,
+  newFolder,
+  noSuchFolder,
+  requireEntry,
+  specialFolder,
+} from "../places.js";
+
+/** @typedef {import("../places.js").Folder} Folder */
+/** @typedef {import("../accounts.js").Account} Account */
+
+/** @param {string} path @param {Account} account */
+function toBeCreated(path, { id, tree, visible }) {
+  const planned = [...tree];
+  /** @type {Folder | null} */
+  let folder = null;
+  for (const name of path.replace(/^\/|\/$/g, "").split("/")) {
+    /** @type {Folder | undefined} */
+    const existing = name ? findFolder(`${folder?.path ?? ""}/${name}`, visible) : undefined;
+    folder = existing ?? newFolder(id, folder, name, planned);
+    if (!existing) planned.push(folder);
+  }
+  return { to: /** @type {Folder} */ (folder), toCreate: planned.slice(tree.length).map((it) => it.path) };
+}
+
+/**
+ * @param {{action: "trash" | "archive" | "move", folder?: string, createFolder?: boolean}} batch
+ * @param {Account} account
+ * @returns {{to: Folder, toCreate: string[]}}
+ */
+export function destinationOf({ action, folder, createFolder }, account) {
+  if ((action === "move") !== (folder !== undefined)) {
+    const message = "A move needs a folder, and trash and archive take none.";
+    throw new Refusal("invalid_argument", message, "Correct the batch.");
+  }
+  if (folder && (accountIn(folder) ?? account.id) !== account.id) {
+    const message = `${folder} is in another account than the messages, which are in ${account.id}.`;
+    throw new Refusal("forbidden", message, "Choose a folder of their own account.");
+  }
+  const to = folder === undefined ? specialFolder(action, account.visible) : findFolder(folder, account.visible);
+  if (to) {
+    requireEntry(to, account.tree);
+    return { to, toCreate: [] };
+  }
+  if (folder === undefined) {
+    throw new Refusal(
+      "unsupported",
+      `The account ${account.id} has no ${action === "trash" ? "Trash" : "Archive"} folder, and Draftsafe deletes nothing.`,
+      "Move the mail to another folder, or ask the person to choose one in Account Settings.",
+    );
+  }
+  if (createFolder && !accountIn(folder)) return toBeCreated(folder, account);
+  throw noSuchFolder(folder, "Call list_folders_detailed, or give a path with create_folder.");
+}

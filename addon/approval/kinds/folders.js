@@ -1,0 +1,207 @@
+// Creates, renames, merges and trashes folders of one account, in the order given.
+
+import { Refusal, wordsOf } from "../../bridge/refusal.js";
+import { identifier, list, object, oneOf, optional } from "../../bridge/shape.js";
+import { isVisible } from "../../mailbox/entries.js";
+import { listAll } from "../../mailbox/listing.js";
+import { accountVisible } from "../../privacy/visibility.js";
+import { counted, say } from "../../ui/words.js";
+import { isOffline, NoAnswer, readAccounts } from "../accounts.js";
+import { createFolder, folderAt, isEmpty, moveFolder, placeInTrash, readAccount, renameFolder, trashFolder } from "../filing.js";
+import { appliedItems, notRestored, settle, waitingItems } from "../kind.js";
+import { moveBack, moveItems } from "../moves.js";
+import { rolesOf } from "../places.js";
+import { itemOf, reason } from "../targets.js";
+import { accountFor, buildsOn, stepsOf } from "./folder-steps.js";
+
+/**
+ * @typedef {import("./folder-steps.js").Step} Step
+ * @typedef {import("../accounts.js").Account} Account
+ * @typedef {import("../places.js").Folder} Folder
+ * @typedef {import("../kind.js").Item & Step & {name: string, mail: import("../moves.js").MoveItem[], trashed?: string}} Item
+ *   `name` is the one that the folder gets, or has now. `mail` is what a merge moves.
+ * @typedef {import("../kind.js").Plan<Item> & {accountId: string}} Plan
+ */
+
+const MAX_CHANGES = 100;
+/** Each is kept in History, for Undo. */
+const MAX_MERGED = 10_000;
+
+const name = optional(identifier);
+const change = object({ action: oneOf("create", "rename", "merge", "delete_empty"), folder: name, newName: name, into: name });
+const takes = object({ changes: list(change, MAX_CHANGES), accountId: name, reason });
+
+/** @param {Step} step @param {Step[]} earlier */
+async function mailToMove(step, earlier) {
+  if (step.action === "create" || step.action === "rename") return [];
+  const refuse = (/** @type {string} */ why, /** @type {string} */ nextStep) =>
+    new Refusal("conflict", `${step.path.slice(1)} ${why}.`, nextStep);
+  if (earlier.some(({ action, target }) => action === "merge" && target === step.path)) {
+    throw refuse("takes mail in this request", "Merge straight into the last folder.");
+  }
+  if (step.folderId.startsWith("new:")) return [];
+  const headers = await listAll(step.folderId);
+  const { totalMessageCount = 0 } = await messenger.folders.getFolderInfo(step.folderId);
+  if (step.action === "delete_empty" && (headers.length || totalMessageCount > 0)) {
+    throw refuse("is not empty", "Merge it, or move its mail first.");
+  }
+  if (totalMessageCount > headers.length || !headers.every(isVisible)) {
+    throw refuse("cannot be emptied by an agent", "Ask the person to open it in Thunderbird.");
+  }
+  return headers.map((header) => itemOf(header, 0));
+}
+
+/** @param {ReturnType<typeof takes>} ask @returns {Promise<Plan>} */
+async function plan({ changes, accountId, reason }) {
+  if (!changes.length) throw new Refusal("invalid_argument", "No change is given.", "Give one.");
+  const accounts = [...(await readAccounts()).values()].filter(({ id }) => accountVisible(id));
+  const account = accountFor(changes, accounts, accountId);
+  const steps = stepsOf(changes, account);
+  /** @type {Item[]} */
+  const items = [];
+  for (const [at, step] of steps.entries()) {
+    const mail = await mailToMove(step, steps.slice(0, at));
+    const goal = folderAt(account.tree, step.target);
+    items.push({
+      ...step,
+      section: 0,
+      about: { change: at + 1, action: step.action },
+      title: say(`folder_${step.action}`, step.path.slice(1), step.target.slice(1)),
+      detail: step.action === "merge" ? counted("folderMergeMeans", mail.length) : undefined,
+      cautions: goal && rolesOf(goal, account.tree).includes("junk") ? ["toJunk"] : [],
+      ticked: true,
+      outcome: "waiting",
+      name: changes[at].newName ?? "",
+      mail,
+    });
+    if (items.reduce((sum, item) => sum + item.mail.length, 0) > MAX_MERGED) {
+      const message = `The merges would move over ${MAX_MERGED} messages.`;
+      throw new Refusal("limit_exceeded", message, "Move mail with request_cleanup first.");
+    }
+  }
+  const headline = { key: "folderChanges", args: [account.name] };
+  const folderIds = steps.flatMap(({ folderId, target }) => [folderId, folderAt(account.tree, target)?.id ?? account.rootId]);
+  return {
+    headline,
+    sections: [{ title: headline, reasons: reason ? [reason] : [] }],
+    items,
+    folderIds: [...new Set(folderIds)].filter((id) => !id.startsWith("new:")),
+    accountId: account.id,
+  };
+}
+
+/** The rules again, on the tree as it is now. @param {Item} item @param {Account} account */
+function recheckStep({ action, path, target, name }, account) {
+  const change = { action, folder: path, newName: name || undefined, into: action === "merge" ? target : undefined };
+  try {
+    const [step] = stepsOf([change], account);
+    return step.path === path && step.target === target;
+  } catch (error) {
+    if (error instanceof Refusal) return false;
+    throw error;
+  }
+}
+
+/** @param {Item} item @param {Account} account @param {import("../kind.js").Begin<Item>} begin */
+async function carryOut(item, account, begin) {
+  const folder = folderAt(account.tree, item.path) ?? null;
+  if (!folder || item.action === "create") {
+    await begin([item]);
+    await createFolder(account, folder, item.name);
+    return settle(item, "done");
+  }
+  if (item.action === "rename") {
+    await begin([item]);
+    await renameFolder(folder, item.name);
+    return settle(item, "done");
+  }
+  const goal = folderAt(account.tree, item.target);
+  // An earlier rename has changed the folder's ID, and Thunderbird's numbers with it.
+  for (const { message } of item.mail) message.folderId = folder.id;
+  if (goal) {
+    await moveItems(item.mail, goal.id, (mail) => {
+      for (const one of mail) settle(one, "started");
+      return begin([item]);
+    });
+  }
+  if (!(await isEmpty(folder, account.tree))) {
+    const moved = item.mail.some(({ outcome }) => outcome === "done" || outcome === "unconfirmed");
+    return settle(item, moved ? "done" : "skipped", "notEmpty");
+  }
+  Object.assign(item, { name: folder.name, trashed: placeInTrash(account, folder).path });
+  await begin([item]);
+  await trashFolder(account, folder);
+  settle(item, "done");
+}
+
+/** @param {Plan} plan @param {import("../kind.js").Begin<Item>} begin */
+async function apply(plan, begin) {
+  for (const item of waitingItems(plan)) {
+    const account = await readAccount(plan.accountId);
+    const earlier = plan.items.slice(0, plan.items.indexOf(item));
+    if (isOffline(account)) settle(item, "failed", "offline");
+    else if (earlier.some((it) => (it.outcome !== "done" || it.reason) && buildsOn(item, it))) {
+      settle(item, "skipped", "neededEarlier");
+    } else if (!recheckStep(item, account)) settle(item, "skipped", "folderChanged");
+    else {
+      await carryOut(item, account, begin).catch((error) => {
+        if (error instanceof NoAnswer || error instanceof Refusal) throw error;
+        settle(item, item.outcome === "started" ? "unconfirmed" : "failed", "thunderbird", wordsOf(error));
+      });
+    }
+  }
+}
+
+/** Brings a folder out of Trash. @param {Item} item @param {Account} account */
+async function fetchBack(item, account) {
+  const present = folderAt(account.tree, item.path);
+  const trashed = folderAt(account.tree, item.trashed ?? "");
+  if (present || !trashed) return present;
+  const above = item.path.slice(0, -item.name.length - 1);
+  const parent = above ? folderAt(account.tree, above) : null;
+  if (parent === undefined) return undefined;
+  const back = await moveFolder(account, trashed, parent);
+  return back.name === item.name ? back : renameFolder(back, item.name);
+}
+
+/** @param {Item} item @param {Account} account @returns {Promise<string | undefined>} Why not. */
+async function takeBack(item, account) {
+  const { action, path, target } = item;
+  const made = folderAt(account.tree, target);
+  if (action === "create") {
+    if (made && !(await isEmpty(made, account.tree))) return "notEmpty";
+    if (made) await trashFolder(account, made);
+    return undefined;
+  }
+  if (action === "rename") {
+    const old = folderAt(account.tree, path);
+    if (made && !old) await renameFolder(made, path.slice(target.length - item.name.length));
+    return Boolean(made) === Boolean(old) ? "folderChanged" : undefined;
+  }
+  const home = await fetchBack(item, account);
+  if (!home || (action === "merge" && !made)) return "folderGone";
+  for (const one of item.mail) if (one.outcome === "started") settle(one, "unconfirmed");
+  const away = () => appliedItems({ items: item.mail });
+  if (made && away().length) await moveBack(away(), made.id, home.id);
+  return away().length ? "someMailMoved" : undefined;
+}
+
+/** @param {Plan} plan */
+async function undo(plan) {
+  for (const item of appliedItems(plan).toReversed()) {
+    const account = await readAccount(plan.accountId);
+    const whyNot = isOffline(account) ? "offline" : await takeBack(item, account);
+    if (whyNot) notRestored(item, whyNot);
+    else settle(item, "restored");
+  }
+}
+
+/** @type {import("../kind.js").Kind<ReturnType<typeof takes>, Plan>} */
+export const folders = {
+  name: "folders",
+  takes,
+  plan,
+  trusted: ({ items }) => !items.some(({ cautions }) => cautions.includes("toJunk")),
+  apply,
+  undo,
+};

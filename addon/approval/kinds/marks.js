@@ -1,0 +1,177 @@
+// Changes what a message carries: its tags, its read and starred flags, or the Follow up tag.
+
+import { pause } from "../../bridge/deadline.js";
+import { Refusal, wordsOf } from "../../bridge/refusal.js";
+import { flag, identifier, list, object, optional } from "../../bridge/shape.js";
+import { ensureFollowUpTag, FOLLOW_UP } from "../../features/followups/tag.js";
+import { visibleTags } from "../../mailbox/accounts.js";
+import { locateAny } from "../../mailbox/locate.js";
+import { tagVisible } from "../../privacy/visibility.js";
+import { say } from "../../ui/words.js";
+import { answered, isOffline, NoAnswer, readAccounts } from "../accounts.js";
+import { appliedItems, notRestored, settle, waitingItems } from "../kind.js";
+import { folded } from "../places.js";
+import { addCautions, chunks, findTargets, foldersIn, itemOf, marksOf, reason, recheck, targets } from "../targets.js";
+import { difference, inverse, isNothing, updateFor } from "./edit.js";
+
+/**
+ * @typedef {import("./edit.js").Edit} Edit
+ * @typedef {import("../targets.js").MessageItem & {edit: Edit}} Item `edit` is only what differed.
+ * @typedef {import("../kind.js").Plan<Item>} Plan
+ * @typedef {{item: Item, header: import("../targets.js").Header}} Found
+ */
+
+const MAX_TAGS = 50;
+const CONFIRM_TRIES = 20;
+
+/**
+ * @param {{messages: import("../targets.js").Target[], reason?: string}} ask
+ * @param {Edit} edit
+ * @param {import("../kind.js").Phrase} headline
+ * @returns {Promise<Plan>}
+ */
+async function planEdit({ messages, reason }, edit, headline) {
+  const items = (await findTargets(messages)).map((header, at) => {
+    const item = { ...itemOf(header, messages[at].id), edit: difference(edit, marksOf(header)) };
+    if (isNothing(item.edit)) settle(item, "unchanged", "alreadySo");
+    return item;
+  });
+  const warnings = await addCautions(items);
+  // That mail to be marked as read is unread is no news.
+  if (edit.read) for (const item of items) item.cautions = item.cautions.filter((it) => it !== "unread");
+  const sections = [{ title: headline, reasons: reason ? [reason] : [] }];
+  return { headline, sections, items, folderIds: foldersIn(items), warnings };
+}
+
+/** @param {import("../targets.js").Header} header @param {Edit} edit @returns {Promise<string | undefined>} The fault. */
+async function update(header, edit) {
+  try {
+    await answered(messenger.messages.update(header.id, updateFor(edit, marksOf(header))));
+    for (let tries = 0; tries < CONFIRM_TRIES; tries++) {
+      if (isNothing(difference(edit, marksOf(await messenger.messages.get(header.id))))) return;
+      await pause(100);
+    }
+    return say("didNotChange");
+  } catch (error) {
+    if (error instanceof NoAnswer) throw error;
+    return wordsOf(error);
+  }
+}
+
+/** @param {Plan} plan @param {import("../kind.js").Begin<Item>} begin */
+async function apply(plan, begin) {
+  const accounts = await readAccounts();
+  for (const chunk of chunks(waitingItems(plan))) {
+    const ready = (await recheck(chunk)).filter(({ item, header }) => {
+      item.edit = difference(item.edit, marksOf(header));
+      if (isNothing(item.edit)) settle(item, "unchanged", "alreadySo");
+      else if (isOffline(accounts.get(item.message.accountId))) settle(item, "failed", "offline");
+      return item.outcome === "waiting";
+    });
+    await begin(ready.map(({ item }) => item));
+    if (ready.some(({ item }) => item.edit.add.includes(FOLLOW_UP))) await ensureFollowUpTag();
+    const changes = ready.map(async ({ item, header }) => {
+      const fault = await update(header, item.edit);
+      if (fault) return settle(item, "failed", "thunderbird", fault);
+      settle(item, "done");
+      // Thunderbird answers before the server does, and never tells what the server said.
+      if (accounts.get(item.message.accountId)?.remote) {
+        plan.result = { serverConfirmed: false, note: say("serverUnconfirmed") };
+      }
+    });
+    await Promise.all(changes);
+  }
+}
+
+/** @param {Plan} plan */
+async function undo(plan) {
+  const accounts = await readAccounts();
+  for (const chunk of chunks(appliedItems(plan))) {
+    const found = await locateAny(chunk.map(({ message }) => message));
+    const changes = chunk.map(async (item, at) => {
+      const header = found[at];
+      if (typeof header === "string") return notRestored(item, header === "ambiguous" ? "twins" : "movedSince");
+      if (isOffline(accounts.get(item.message.accountId))) return notRestored(item, "offline");
+      const back = difference(inverse(item.edit), marksOf(header));
+      const fault = isNothing(back) ? undefined : await update(header, back);
+      if (fault) notRestored(item, "thunderbird", fault);
+      else settle(item, "restored");
+    });
+    await Promise.all(changes);
+  }
+}
+
+/** Thunderbird silently drops a tag that it does not know. @param {string[]} names Keys, or names in any case. */
+async function findTags(names) {
+  const known = await visibleTags();
+  const found = names.map((wanted) => {
+    const tag = known.find(({ key }) => key === wanted) ?? known.find(({ name }) => folded(name) === folded(wanted));
+    const unmade = !tag && [FOLLOW_UP, folded(say("followUpTag"))].includes(folded(wanted));
+    if (unmade || tag?.key === FOLLOW_UP) {
+      throw new Refusal("forbidden", "The Follow up tag has a tool of its own.", "Use set_followup.");
+    }
+    if (tag) return tag;
+    const nextStep = `Use one of: ${known.map(({ name }) => name).join(", ")}.`;
+    throw new Refusal("invalid_argument", `There is no tag ${wanted}.`, nextStep);
+  });
+  const listed = new Intl.ListFormat(say("language")).format(new Set(found.map(({ name }) => name)));
+  return { keys: [...new Set(found.map(({ key }) => key))], names: listed };
+}
+
+const tagList = optional(list(identifier, MAX_TAGS));
+const takesTags = object({ messages: targets, add: tagList, remove: tagList, reason });
+const takesFlags = object({ messages: targets, read: optional(flag), flagged: optional(flag), reason });
+const takesFollowup = object({ messages: targets, on: flag, reason });
+
+/** @type {import("../kind.js").Kind<ReturnType<typeof takesTags>, Plan>} */
+export const tags = {
+  name: "tags",
+  takes: takesTags,
+  async plan(ask) {
+    const [add, remove] = [await findTags(ask.add ?? []), await findTags(ask.remove ?? [])];
+    const edit = { add: add.keys, remove: remove.keys };
+    if (isNothing(edit) || edit.add.some((key) => edit.remove.includes(key))) {
+      const message = "Give tags to add or to remove, and none in both.";
+      throw new Refusal("invalid_argument", message, "Correct it and try again.");
+    }
+    const key = `tags${add.names && "Add"}${remove.names && "Remove"}`;
+    return planEdit(ask, edit, { key, args: [add.names, remove.names].filter(Boolean) });
+  },
+  trusted: () => true,
+  apply,
+  undo,
+};
+
+/** @type {import("../kind.js").Kind<ReturnType<typeof takesFlags>, Plan>} */
+export const flags = {
+  name: "flags",
+  takes: takesFlags,
+  async plan(ask) {
+    const { read, flagged } = ask;
+    const edit = { read, flagged, add: [], remove: [] };
+    if (isNothing(edit)) throw new Refusal("invalid_argument", "Neither read nor flagged is given.", "Give one.");
+    const words = [
+      ...(read === undefined ? [] : [say(read ? "asRead" : "asUnread")]),
+      ...(flagged === undefined ? [] : [say(flagged ? "asStarred" : "asUnstarred")]),
+    ];
+    return planEdit(ask, edit, { key: "markAs", args: [new Intl.ListFormat(say("language")).format(words)] });
+  },
+  trusted: () => true,
+  apply,
+  undo,
+};
+
+/** @type {import("../kind.js").Kind<ReturnType<typeof takesFollowup>, Plan>} */
+export const followup = {
+  name: "followup",
+  takes: takesFollowup,
+  async plan(ask) {
+    if (!tagVisible(FOLLOW_UP)) {
+      throw new Refusal("forbidden", "Follow-ups are not open to agents.", "Tell the person.");
+    }
+    const edit = ask.on ? { add: [FOLLOW_UP], remove: [] } : { add: [], remove: [FOLLOW_UP] };
+    return planEdit(ask, edit, { key: ask.on ? "followupOn" : "followupOff" });
+  },
+  apply,
+  undo,
+};

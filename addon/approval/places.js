@@ -1,0 +1,166 @@
+// The rules about folders: which one a name means, and where mail may come from and go. Pure.
+
+import { Refusal } from "../bridge/refusal.js";
+
+/** @typedef {import("../mailbox/folders.js").Folder} Folder */
+
+/** Thunderbird's own word for each role that a caller may name. */
+const ROLES = new Map([
+  ["inbox", "inbox"],
+  ["sent", "sent"],
+  ["drafts", "drafts"],
+  ["archive", "archives"],
+  ["trash", "trash"],
+  ["junk", "junk"],
+]);
+
+/** Thunderbird or a server may adopt a folder of such a name later, with all that is in it. */
+const ADOPTED = Object.entries({
+  sent: /^sent( (items|messages|mail))?$/,
+  drafts: /^drafts$/,
+  templates: /^templates$/,
+  outbox: /^(outbox|unsent messages)$/,
+  snoozed: /^snoozed$/,
+  trash: /^(trash|deleted (items|messages))$/,
+  junk: /^(junk( e-?mail)?|spam)$/,
+  inbox: /^inbox$/,
+});
+
+/** Mail planted in these would pass for the person's own, or be sent. */
+const NO_ENTRY = ["drafts", "outbox", "snoozed", "sent", "templates"];
+const NO_EXIT = ["drafts", "outbox", "snoozed"];
+
+export const MAX_DEPTH = 2;
+const MAX_NAME_BYTES = 200;
+
+/** @param {string} text */
+export function folded(text) {
+  return text.normalize("NFC").toLowerCase();
+}
+
+/** Nearest first, beginning with the folder itself. @param {Folder} folder @param {Folder[]} tree */
+export function lineOf(folder, tree) {
+  const line = [];
+  for (let at = /** @type {Folder | undefined} */ (folder); at; ) {
+    line.push(at);
+    const { parentId } = at;
+    at = parentId === null ? undefined : tree.find(({ id }) => id === parentId);
+  }
+  return line;
+}
+
+/** By its flag, or by a name at the top level or in the Inbox. @param {Folder} folder @param {Folder[]} tree */
+export function ownRoles(folder, tree) {
+  const parent = tree.find(({ id }) => id === folder.parentId);
+  const adoptable = !parent || parent.specialUse.includes("inbox");
+  const byName = ADOPTED.filter(([, name]) => adoptable && name.test(folded(folder.name).trim()));
+  return [...folder.specialUse, ...byName.map(([role]) => role)];
+}
+
+/** Thunderbird treats what is below a special folder as part of it. @param {Folder} folder @param {Folder[]} tree */
+export function rolesOf(folder, tree) {
+  return lineOf(folder, tree).flatMap((above) => ownRoles(above, tree));
+}
+
+/** The path as a sentence has it. @param {Folder} folder */
+export function nameOf({ path }) {
+  return path.slice(1);
+}
+
+/** @param {Folder} folder @param {Folder[]} tree */
+export function requireExit(folder, tree) {
+  if (!rolesOf(folder, tree).some((role) => NO_EXIT.includes(role))) return;
+  const message = `Nothing moves out of ${nameOf(folder)}.`;
+  throw new Refusal("forbidden", message, "Leave out mail in Drafts, Outbox and Snoozed.");
+}
+
+/** @param {Folder} folder @param {Folder[]} tree */
+export function requireEntry(folder, tree) {
+  if (!folder.virtual && !rolesOf(folder, tree).some((role) => NO_ENTRY.includes(role))) return;
+  throw new Refusal(
+    "forbidden",
+    `Nothing moves into ${nameOf(folder)}.`,
+    "Choose a folder that is not Sent, Drafts, Templates, Outbox, Snoozed or a saved search.",
+  );
+}
+
+/** @param {string} role A caller's word for it. @param {Folder[]} tree */
+export function specialFolder(role, tree) {
+  return tree.find(({ specialUse }) => specialUse.some((use) => use === ROLES.get(role)));
+}
+
+/**
+ * The folder of one account that an ID, a path or a role names.
+ * @param {string} name @param {Folder[]} tree
+ */
+export function findFolder(name, tree) {
+  const path = `/${name.replace(/^\/|\/$/g, "")}`;
+  const exact =
+    tree.find(({ id }) => id === name) ??
+    specialFolder(name, tree) ??
+    tree.find((folder) => folder.path === path);
+  if (exact) return exact;
+  const alike = tree.filter((folder) => folded(folder.path) === folded(path));
+  if (alike.length < 2) return alike[0] ?? specialFolder(folded(name), tree);
+  const message = `${name} could be any of ${alike.map(({ id }) => id).join(", ")}.`;
+  throw new Refusal("ambiguous", message, "Give the folder's ID.");
+}
+
+/** The account in a folder ID, or undefined for a path or a role. @param {string} name */
+export function accountIn(name) {
+  return /^(account\d+):\/\//.exec(name)?.[1];
+}
+
+/** @param {string} name */
+export function noSuchFolder(name, nextStep = "Call list_folders_detailed.") {
+  if (!name.split("/").includes("..")) {
+    return new Refusal("not_found", `There is no folder ${name}.`, nextStep);
+  }
+  return new Refusal("invalid_argument", `${name} has a "..".`, "Give the whole path.");
+}
+
+/** A folder's name becomes a file's, and a part of a command to a server. @param {string} name */
+export function requireName(name) {
+  const fault = [
+    [!name.trim(), "is empty"],
+    [new TextEncoder().encode(name).length > MAX_NAME_BYTES, "is too long"],
+    [/^[\s.]|[\s.~]$/.test(name), "begins or ends with a dot or a space"],
+    [/[/\\*%#;"]/.test(name), 'has one of / \\ * % # ; "'],
+    [/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\u2060\ufeff]/u.test(name), "has unseen characters"],
+    [/\.(msf|sbd|mozmsgs)$/i.test(name), "ends like one of Thunderbird's own files"],
+  ].find(([found]) => found);
+  if (!fault) return;
+  const message = `The folder name ${JSON.stringify(name)} ${fault[1]}.`;
+  throw new Refusal("invalid_argument", message, "Choose another name.");
+}
+
+/** @param {Folder} folder @param {Folder[]} tree */
+export function requireShallow(folder, tree) {
+  if (lineOf(folder, tree).length <= MAX_DEPTH) return;
+  const message = `${nameOf(folder)} is more than ${MAX_DEPTH} levels deep.`;
+  throw new Refusal("limit_exceeded", message, "Choose a folder nearer the top.");
+}
+
+/**
+ * The folder that would be called `name` under `parent`, if the rules allow one. Its ID is made up.
+ * @param {string} accountId @param {Folder | null} parent @param {string} name
+ * @param {Folder[]} tree Hidden folders too, as their names are taken.
+ * @returns {Folder}
+ */
+export function newFolder(accountId, parent, name, tree) {
+  requireName(name);
+  const path = `${parent?.path ?? ""}/${name}`;
+  const parentId = parent?.id ?? null;
+  const folder = { id: `new:${path}`, accountId, path, name, parentId, specialUse: [], virtual: false };
+  requireShallow(folder, tree);
+  if (tree.some((other) => folded(other.path) === folded(path))) {
+    throw new Refusal("conflict", `The name ${nameOf(folder)} is taken.`, "Choose another name.");
+  }
+  const closed = [...NO_ENTRY, "trash", "junk"];
+  const reserved = ownRoles(folder, tree).length > 0;
+  if (reserved || parent?.virtual || rolesOf(folder, tree).some((role) => closed.includes(role))) {
+    const message = `${nameOf(folder)} would be, or be inside, a special folder.`;
+    throw new Refusal("forbidden", message, "Choose another name or place.");
+  }
+  return folder;
+}

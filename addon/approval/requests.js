@@ -1,0 +1,110 @@
+// Takes a request through its life: plan, then the trust hour or the person, then apply.
+
+import { Refusal, wordsOf } from "../bridge/refusal.js";
+import { randomHex } from "../storage/identity.js";
+import { phrased } from "../ui/words.js";
+import { apply } from "./applying.js";
+import { add, advance, allRequests } from "./history.js";
+import { waitingItems } from "./kind.js";
+import { isOpen } from "./life.js";
+import { countsOf } from "./outcome.js";
+import { earlierRequest } from "./repeats.js";
+import { lacksPermission, review } from "./review.js";
+import { trustHour } from "./trust.js";
+import { turns } from "./turns.js";
+
+/** @typedef {import("./history.js").Request} Request */
+/** @typedef {import("./kind.js").Plan} Plan */
+/** @typedef {import("./kinds.js").AnyKind} Kind */
+
+/** The one in the window and a short queue, so that an agent cannot bury the person. */
+export const MAX_OPEN = 5;
+
+const windowInTurn = turns();
+
+export function openRequests() {
+  return allRequests().filter(({ state }) => isOpen(state));
+}
+
+/** @param {Kind} kind @param {Plan} plan */
+async function coveredByTrust(kind, plan) {
+  const hour = trustHour();
+  if (!hour || !(await kind.trusted?.(plan, hour)) || (await lacksPermission(plan))) return false;
+  return trustHour() === hour;
+}
+
+/** @param {Request} request @param {Kind} kind @param {Plan} plan */
+async function decide(request, kind, plan) {
+  const waiting = waitingItems(plan).length;
+  request.folderIds = plan.folderIds;
+  request.headline = phrased(plan.headline, waiting || plan.items.length);
+  if (!waiting) {
+    if (plan.items.every(({ outcome }) => outcome === "unchanged")) {
+      return advance(request, "needless", plan);
+    }
+    const message = "Draftsafe can do none of it; `items` says why.";
+    request.error = { code: "unsupported", message, nextStep: "Tell the person." };
+    return advance(request, "refuse", plan);
+  }
+  if (await coveredByTrust(kind, plan)) return apply(request, plan, "trust");
+  await advance(request, "queue", plan);
+  await windowInTurn(async () => {
+    await advance(request, "show", null);
+    await review(request, plan, (verdict) =>
+      verdict === "allow" ? apply(request, plan, verdict) : advance(request, verdict, plan),
+    );
+  });
+}
+
+/** @param {Request} request @param {Kind} kind @param {unknown} ask */
+async function live(request, kind, ask) {
+  /** @type {Plan | null} */
+  let plan = null;
+  try {
+    plan = await kind.plan(ask);
+    await decide(request, kind, plan);
+  } catch (error) {
+    if (!isOpen(request.state)) throw error;
+    const refused = error instanceof Refusal && !plan;
+    request.error = refused
+      ? { code: error.code, message: error.message, nextStep: error.nextStep }
+      : { code: "failed", message: `Thunderbird reported: ${wordsOf(error)}`, nextStep: "Try again." };
+    await advance(request, refused ? "refuse" : "fail", plan);
+  } finally {
+    if (plan) plan.held = undefined;
+  }
+}
+
+/**
+ * Gives the new request, or the earlier one that this joins. Nothing in here waits, so two equal
+ * calls cannot both find that they are the first.
+ * @param {Kind} kind
+ * @param {unknown} ask
+ * @param {import("./repeats.js").Repeat} repeat
+ * @param {string} client
+ */
+export function submit(kind, ask, repeat, client) {
+  const earlier = earlierRequest(allRequests(), kind, repeat, Date.now());
+  if (earlier || openRequests().length >= MAX_OPEN) kind.discard?.(ask);
+  if (earlier) return earlier;
+  if (openRequests().length >= MAX_OPEN) {
+    const message = `${MAX_OPEN} requests are already waiting for the person.`;
+    throw new Refusal("busy", message, "Ask them to answer those in Thunderbird, then try again.");
+  }
+  /** @type {Request} */
+  const request = {
+    id: randomHex(8),
+    at: Date.now(),
+    client,
+    kind: kind.name,
+    state: "planning",
+    counts: countsOf([]),
+    folderIds: [],
+    ...repeat,
+  };
+  add(request);
+  live(request, kind, ask).catch((error) =>
+    console.warn("Draftsafe could not update its history", error),
+  );
+  return request;
+}

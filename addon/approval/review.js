@@ -1,0 +1,139 @@
+// Puts one plan at a time before the person, and gives back what they decided.
+
+import { phrased, say } from "../ui/words.js";
+import { Countdown } from "./countdown.js";
+import { waitingItems } from "./kind.js";
+
+/** @typedef {"allow" | "deny" | "close" | "expire"} Verdict */
+
+/**
+ * @typedef {object} Showing
+ * @property {import("./history.js").Request} request
+ * @property {import("./kind.js").Plan} plan
+ * @property {Countdown} countdown
+ * @property {(verdict: Verdict) => void} decide
+ * @property {number} [windowId]
+ * @property {number} [permissionTabId] Set once Allow is clicked but a permission is still missing.
+ * @property {boolean} allowed
+ */
+
+const REVIEW_MS = 10 * 60 * 1000;
+const NOTIFICATION = "review";
+
+/** @type {Showing | undefined} */
+let showing;
+
+/** @param {string} id */
+export function shown(id) {
+  return showing?.request.id === id ? showing : undefined;
+}
+
+/** @param {import("./kind.js").Plan} plan */
+export async function lacksPermission({ origins }) {
+  return origins !== undefined && !(await messenger.permissions.contains({ origins }));
+}
+
+/** @param {Showing} now */
+async function open(now) {
+  const { request, plan } = now;
+  const size = { width: 760, height: Math.min(720, screen.availHeight - 60) };
+  const url = `/ui/review.html?request=${request.id}`;
+  const { id } = await messenger.windows.create({ url, type: "popup", ...size });
+  now.windowId = id;
+  if (id === undefined) throw new Error("The review window did not open.");
+  // It may have been closed before we knew its ID.
+  await messenger.windows.update(id, { drawAttention: true }).catch(() => now.decide("close"));
+  messenger.notifications
+    .create(NOTIFICATION, {
+      type: "basic",
+      title: say("reviewNotification"),
+      message: phrased(plan.headline, waitingItems(plan).length).replace(/[<>&]/g, " "),
+      iconUrl: "/ui/icon.svg",
+    })
+    .catch((error) => console.warn("Draftsafe could not notify", error));
+}
+
+/** Each may be gone already. @param {Showing} now */
+async function putAway({ windowId, permissionTabId }) {
+  await Promise.allSettled([
+    messenger.notifications.clear(NOTIFICATION),
+    windowId !== undefined && messenger.windows.remove(windowId),
+    permissionTabId !== undefined && messenger.tabs.remove(permissionTabId),
+  ]);
+}
+
+/**
+ * @param {import("./history.js").Request} request
+ * @param {import("./kind.js").Plan} plan
+ * @param {(verdict: Verdict) => Promise<void>} carryOut The window shows progress until it ends.
+ */
+export async function review(request, plan, carryOut) {
+  /** @type {PromiseWithResolvers<Verdict>} */
+  const { promise, resolve } = Promise.withResolvers();
+  const countdown = new Countdown(REVIEW_MS);
+  const stop = countdown.watch(() => resolve("expire"));
+  const decide = (/** @type {Verdict} */ verdict) =>
+    resolve(countdown.remaining() ? verdict : "expire");
+  /** @type {Showing} */
+  const now = { request, plan, countdown, decide, allowed: false };
+  showing = now;
+  try {
+    await open(now);
+    await carryOut(await promise);
+  } finally {
+    stop();
+    showing = undefined;
+    await putAway(now);
+  }
+}
+
+/** @param {string} id @param {number[]} ticked The places in the plan of what stayed ticked. */
+export async function allow(id, ticked) {
+  const now = shown(id);
+  if (!now || now.allowed || now.request.state !== "shown") return;
+  now.allowed = true;
+  const kept = new Set(ticked);
+  now.plan.items.forEach((item, at) => {
+    item.ticked = kept.has(at);
+  });
+  if (!(await lacksPermission(now.plan))) return now.decide("allow");
+  // Asked for from a popup window, Thunderbird's prompt may never show.
+  const { windowId } = now;
+  try {
+    const tab = await messenger.tabs.create({ url: `/ui/permission.html?request=${id}` });
+    Object.assign(now, { permissionTabId: tab.id, windowId: undefined });
+    if (windowId !== undefined) await messenger.windows.remove(windowId);
+    await raiseReview();
+  } catch (error) {
+    console.warn("Draftsafe could not ask for the permission", error);
+    now.decide("close");
+  }
+}
+
+/** The person has answered Thunderbird's prompt. @param {string} id */
+export async function permissionAnswered(id) {
+  const now = shown(id);
+  if (now?.allowed) now.decide((await lacksPermission(now.plan)) ? "deny" : "allow");
+}
+
+export async function raiseReview() {
+  const { windowId, permissionTabId } = showing ?? {};
+  const tab =
+    permissionTabId === undefined
+      ? undefined
+      : await messenger.tabs.update(permissionTabId, { active: true });
+  const id = tab?.windowId ?? windowId;
+  if (id !== undefined) await messenger.windows.update(id, { focused: true });
+}
+
+export function watchReviewWindow() {
+  messenger.windows.onRemoved.addListener((id) => {
+    if (id === showing?.windowId) showing.decide("close");
+  });
+  messenger.tabs.onRemoved.addListener((id) => {
+    if (id === showing?.permissionTabId) showing.decide("close");
+  });
+  messenger.notifications.onClicked.addListener((name) => {
+    if (name === NOTIFICATION) raiseReview();
+  });
+}
