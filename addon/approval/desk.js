@@ -4,6 +4,7 @@ import { canUndo, undo } from "./applying.js";
 import { startCorrespondents } from "./correspondents.js";
 import { allRequests, clearHistory, loadHistory, planOf } from "./history.js";
 import { statusOf } from "./life.js";
+import { isPartial } from "./outcome.js";
 import { requestNamed } from "./report.js";
 import { openRequests } from "./requests.js";
 import { allow, permissionAnswered, raiseReview, shown, watchReviewWindow } from "./review.js";
@@ -23,7 +24,7 @@ const desk = Object.freeze({
   history: () =>
     allRequests()
       .filter(({ cleared }) => !cleared)
-      .map((request) => ({ ...request, status: statusOf(request.state), canUndo: canUndo(request) }))
+      .map((request) => ({ ...request, status: statusOf(request.state), partial: request.state === "approved" && isPartial(request.counts), canUndo: canUndo(request) }))
       .reverse(),
   planOf: (/** @type {string} */ id) => planOf(requestNamed(id)),
   undo: (/** @type {string} */ id) => undo(requestNamed(id)),

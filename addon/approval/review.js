@@ -3,6 +3,7 @@
 import { phrased, say } from "../ui/words.js";
 import { Countdown } from "./countdown.js";
 import { waitingItems } from "./kind.js";
+import { kindNamed } from "./kinds.js";
 
 /** @typedef {"allow" | "deny" | "close" | "expire"} Verdict */
 
@@ -15,6 +16,7 @@ import { waitingItems } from "./kind.js";
  * @property {number} [windowId]
  * @property {number} [permissionTabId] Set once Allow is clicked but a permission is still missing.
  * @property {boolean} allowed
+ * @property {boolean} undoable
  */
 
 const REVIEW_MS = 10 * 60 * 1000;
@@ -75,7 +77,7 @@ export async function review(request, plan, carryOut) {
   const decide = (/** @type {Verdict} */ verdict) =>
     resolve(countdown.remaining() ? verdict : "expire");
   /** @type {Showing} */
-  const now = { request, plan, countdown, decide, allowed: false };
+  const now = { request, plan, countdown, decide, allowed: false, undoable: "undo" in kindNamed(request.kind) };
   showing = now;
   try {
     await open(now);

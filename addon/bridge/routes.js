@@ -5,10 +5,12 @@ import { COMPOSE_ROUTES } from "./routes/compose.js";
 import { FOLLOWUP_ROUTES } from "./routes/followups.js";
 import { HEALTH_ROUTES } from "./routes/health.js";
 import { READING_ROUTES } from "./routes/reading.js";
+import { REQUEST_ROUTES } from "./routes/requests.js";
 
 export const ROUTES = Object.freeze({
   ...HEALTH_ROUTES,
   ...READING_ROUTES,
+  ...REQUEST_ROUTES,
   ...COMPOSE_ROUTES,
   ...FOLLOWUP_ROUTES,
 });

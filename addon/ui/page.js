@@ -50,3 +50,29 @@ export async function fromBackground(name) {
   while (!Reflect.has(background, name)) await new Promise((done) => setTimeout(done, 100));
   return Reflect.get(background, name);
 }
+
+const ROWS_AT_ONCE = 100;
+
+/**
+ * A list that builds its rows as the person scrolls or tabs towards them, so that a page with
+ * thousands is ready as soon as one with a few.
+ * @template T
+ * @param {T[]} values
+ * @param {(value: T) => HTMLElement} row
+ */
+export function growingList(values, row) {
+  const list = el("ul", { class: "plain" });
+  let built = 0;
+  const nearEnd = new IntersectionObserver((entries) => {
+    if (entries.some(({ isIntersecting }) => isIntersecting)) grow();
+  });
+  const grow = () => {
+    nearEnd.disconnect();
+    const rows = values.slice(built, built + ROWS_AT_ONCE).map(row);
+    built += rows.length;
+    list.append(...rows);
+    if (built < values.length) for (const last of rows.slice(-10)) nearEnd.observe(last);
+  };
+  grow();
+  return list;
+}

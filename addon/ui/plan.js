@@ -1,0 +1,167 @@
+// A plan as the review window lists it: what is worth a look, then groups by sender that open.
+
+import { el, growingList, untrusted } from "./page.js";
+import { counted, day, phrased, revealed, say } from "./words.js";
+
+/** @typedef {import("../approval/kind.js").Item} Item */
+/** @typedef {import("./ticks.js").Ticks} Ticks */
+
+/** With no more than this, every group starts open. */
+const FEW = 12;
+const CAUTIONS = ["flagged", "correspondent", "junk", "toJunk", "unread"];
+
+/** @param {Item[]} items @returns {[string, Item[]][]} */
+function byCaution(items) {
+  return CAUTIONS.flatMap((caution) => {
+    const marked = items.filter(({ cautions }) => cautions.includes(caution));
+    return marked.length ? [[caution, marked]] : [];
+  });
+}
+
+/** @param {Item[]} items @param {Ticks} ticks */
+function checkbox(items, ticks) {
+  const box = el("input", { type: "checkbox" });
+  box.addEventListener("change", () => ticks.set(items, box.checked));
+  ticks.watch(() => {
+    const count = ticks.count(items);
+    box.checked = count === items.length;
+    box.indeterminate = count > 0 && !box.checked;
+  });
+  return box;
+}
+
+/** @param {string} caution @param {string} text */
+function chip(caution, text) {
+  return el("span", { class: caution === "unread" ? "chip" : "chip caution" }, text);
+}
+
+/** @param {Item} item @param {Ticks} ticks @param {boolean} withDetail */
+function itemLine(item, ticks, withDetail) {
+  const { sender, date } = item;
+  const title = untrusted(item.title || say("reviewNoSubject"));
+  const detail = withDetail && item.detail && untrusted(item.detail);
+  const cautions = item.cautions.filter((caution) => !sender || caution !== "correspondent");
+  const text = sender
+    ? el("span", { class: "grow clip", title: revealed(item.title) }, title)
+    : el("span", { class: "grow" }, title, detail && el("div", { class: "quiet" }, detail));
+  return el(
+    "li",
+    { class: "line row", "data-id": item.about.id?.toString() },
+    el("label", { class: "row grow" }, checkbox([item], ticks), text),
+    ...cautions.map((caution) => chip(caution, say(`caution_${caution}`))),
+    sender && detail && el("span", { class: "when quiet clip" }, detail),
+    sender && date ? el("span", { class: "when quiet" }, day(date)) : null,
+  );
+}
+
+/** @param {Item[]} items Of one sender. @param {Ticks} ticks @param {boolean} withDetail */
+function group(items, ticks, withDetail) {
+  const { name = "", address = "" } = items[0].sender ?? {};
+  const who = el(
+    "span",
+    { class: "who grow", title: revealed(`${name} ${address}`) },
+    el("strong", { class: "clip" }, untrusted(name || address || say("reviewNoSender"))),
+    name && el("span", { class: "quiet clip" }, untrusted(address)),
+  );
+  const chips = byCaution(items).map(([caution, { length }]) =>
+    chip(caution, caution === "correspondent" ? say(`caution_${caution}`) : counted(`cautionCount_${caution}`, length)),
+  );
+  const toggle = el("button", {
+    type: "button",
+    class: "toggle",
+    "aria-expanded": "false",
+    "aria-description": say("reviewExpand", revealed(name || address)),
+  });
+  ticks.watch(() => {
+    const count = ticks.count(items);
+    const all = items.length.toLocaleString();
+    const text = count && count < items.length ? counted("reviewSome", count, all) : all;
+    if (toggle.textContent !== text) toggle.textContent = text;
+  });
+  const line = el("div", { class: "line row" }, el("label", { class: "row grow" }, checkbox(items, ticks), who), ...chips, toggle);
+  const whole = el("li", { class: "group", "data-sender": address }, line);
+  /** @type {HTMLElement | undefined} */
+  let messages;
+  const flip = () => {
+    const open = !messages || messages.hidden === true;
+    messages ??= whole.appendChild(growingList(items, (item) => itemLine(item, ticks, withDetail)));
+    messages.hidden = !open;
+    toggle.setAttribute("aria-expanded", String(open));
+  };
+  toggle.addEventListener("click", flip);
+  if (ticks.open.length <= FEW) flip();
+  return whole;
+}
+
+/** What a person would regret comes first, then what there is most of. @param {Item[]} items */
+function bySender(items) {
+  const weight = (/** @type {Item[]} */ some) =>
+    some.length + (some.some(({ cautions }) => cautions.some((it) => it !== "unread")) ? items.length : 0);
+  const newestFirst = items.toSorted((a, b) => (b.date ?? 0) - (a.date ?? 0));
+  const groups = [...Map.groupBy(newestFirst, ({ sender }) => sender?.address).values()];
+  return groups.map((some) => ({ some, weight: weight(some) })).sort((a, b) => b.weight - a.weight).map(({ some }) => some);
+}
+
+/** @param {Item[]} items @param {Ticks} ticks */
+function listOf(items, ticks) {
+  const grouped = Boolean(items[0].sender);
+  // One source folder is in the headline already.
+  const withDetail = !grouped || new Set(items.map(({ detail }) => detail)).size > 1;
+  const list = grouped
+    ? growingList(bySender(items), (some) => group(some, ticks, withDetail))
+    : growingList(items, (item) => itemLine(item, ticks, withDetail));
+  list.classList.add("list", "card");
+  if (list.childElementCount > 1) {
+    const label = el("span", { class: "quiet" }, say(grouped ? "reviewAll" : "reviewAllItems"));
+    list.prepend(el("li", { class: "line row all" }, el("label", { class: "row grow" }, checkbox(items, ticks), label)));
+  }
+  return list;
+}
+
+/** @param {Ticks} ticks */
+function worthALook(ticks) {
+  const entries = byCaution(ticks.open).map(([caution, items]) => {
+    const text = counted(`cautionCount_${caution}`, items.length);
+    const button = el("button", { type: "button", class: "link", "data-caution": caution, "aria-description": text });
+    button.addEventListener("click", () => ticks.set(items, !ticks.count(items)));
+    ticks.watch(() => {
+      button.textContent = say(ticks.count(items) ? "reviewLeaveOut" : "reviewPutIn");
+    });
+    return el("span", {}, el("strong", {}, text), button);
+  });
+  const attributes = { class: "look row notice caution", role: "group", "aria-label": say("reviewLook") };
+  return entries.length ? el("div", attributes, ...entries) : null;
+}
+
+/** @param {string[]} reasons */
+function agentsReason(reasons) {
+  if (!reasons.length) return null;
+  const quote = el("blockquote", {}, ...reasons.map((reason) => el("div", {}, untrusted(reason))));
+  return el("figure", { class: "reason" }, el("figcaption", {}, say("reviewReason")), quote);
+}
+
+/** Those that are already as asked, or that Draftsafe cannot do. @param {Item[]} items */
+function settled(items) {
+  if (!items.length) return null;
+  const line = (/** @type {Item} */ { title, reason }) =>
+    el("li", {}, untrusted(title), el("div", { class: "quiet" }, say(`reason_${reason}`)));
+  const open = items.some(({ outcome }) => outcome === "manual");
+  const summary = el("summary", { class: "quiet" }, counted("reviewSettled", items.length));
+  return el("details", { open }, summary, growingList(items, line));
+}
+
+/** @param {import("../approval/kind.js").Plan} plan @param {Ticks} ticks */
+export function planView(plan, ticks) {
+  const sections = [...Map.groupBy(ticks.open, ({ section }) => section)].map(([at, items], _, all) => {
+    const { title, reasons } = plan.sections[at];
+    const heading = all.length > 1 ? el("h2") : null;
+    if (heading) {
+      ticks.watch(() => {
+        heading.textContent = phrased(title, ticks.count(items));
+      });
+    }
+    return el("section", {}, heading, agentsReason([...reasons]), listOf(items, ticks));
+  });
+  const rest = ticks.items.filter(({ outcome }) => outcome !== "waiting");
+  return el("div", {}, worthALook(ticks), ...sections, settled(rest));
+}
