@@ -27,7 +27,7 @@ function describe(account) {
     remote: !["none", "local", "pop3", "rss"].includes(account.type),
     tree,
     visible: tree.filter(({ id }) => folderVisible(id)),
-    rootId: account.rootFolder.id ?? "",
+    rootId: account.rootFolder?.id ?? "",
   };
 }
 

@@ -24,7 +24,12 @@ const desk = Object.freeze({
   history: () =>
     allRequests()
       .filter(({ cleared }) => !cleared)
-      .map((request) => ({ ...request, status: statusOf(request.state), partial: request.state === "approved" && isPartial(request.counts), canUndo: canUndo(request) }))
+      .map((request) => ({
+        ...request,
+        status: statusOf(request.state),
+        partial: request.state === "approved" && isPartial(request.counts),
+        canUndo: canUndo(request),
+      }))
       .reverse(),
   planOf: (/** @type {string} */ id) => planOf(requestNamed(id)),
   undo: (/** @type {string} */ id) => undo(requestNamed(id)),

@@ -63,7 +63,9 @@ export async function isEmpty(folder, tree) {
 export function placeInTrash({ tree }, folder) {
   const trash = specialFolder("trash", tree);
   if (!trash) throw new Error("The account has no Trash folder.");
-  const beside = tree.filter(({ id, parentId }) => id !== folder.id && [trash.id, folder.parentId].includes(parentId));
+  const beside = tree.filter(
+    ({ id, parentId }) => id !== folder.id && [trash.id, folder.parentId].includes(parentId),
+  );
   const taken = new Set(beside.map(({ name }) => folded(name)));
   let name = folder.name;
   for (let number = 2; taken.has(folded(name)); number++) name = `${folder.name} ${number}`;
@@ -73,5 +75,9 @@ export function placeInTrash({ tree }, folder) {
 /** @param {import("./accounts.js").Account} account @param {Folder} folder */
 export async function trashFolder(account, folder) {
   const { trash, name } = placeInTrash(account, folder);
-  return moveFolder(account, name === folder.name ? folder : await renameFolder(folder, name), trash);
+  return moveFolder(
+    account,
+    name === folder.name ? folder : await renameFolder(folder, name),
+    trash,
+  );
 }

@@ -37,9 +37,10 @@ export async function moveItems(items, folderId, begin) {
     );
     results.forEach((result, at) => {
       const { item } = ready[at];
-      if (result.outcome !== "done") return settle(item, result.outcome, result.reason, result.cause);
-      item.landed = result.landed;
-      settle(item, "done");
+      if (result.outcome === "done") {
+        item.landed = result.landed;
+        settle(item, "done");
+      } else settle(item, result.outcome, result.reason, result.cause);
     });
   }
 }
@@ -110,7 +111,13 @@ export async function moveBack(items, folderId, homeId) {
       const { item, header } = chunk[at];
       item.landed = referenceOf(header);
       if (result.outcome === "done") settle(item, "restored");
-      else settle(item, result.outcome === "failed" ? "done" : "unconfirmed", result.reason, result.cause);
+      else
+        settle(
+          item,
+          result.outcome === "failed" ? "done" : "unconfirmed",
+          result.reason,
+          result.cause,
+        );
     });
   }
 }

@@ -30,7 +30,10 @@ export function likenessOf({ messageId, date }) {
 /** What a folder holds that is like these. @param {string} folderId @param {Reference[]} references */
 export async function alikeIn(folderId, references) {
   const dates = references.map(({ date }) => date);
-  const headers = await listAll(folderId, { after: Math.min(...dates), before: Math.max(...dates) });
+  const headers = await listAll(folderId, {
+    after: Math.min(...dates),
+    before: Math.max(...dates),
+  });
   return Map.groupBy(headers, (header) => likenessOf(referenceOf(header)));
 }
 

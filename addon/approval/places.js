@@ -126,7 +126,10 @@ export function requireName(name) {
     [new TextEncoder().encode(name).length > MAX_NAME_BYTES, "is too long"],
     [/^[\s.]|[\s.~]$/.test(name), "begins or ends with a dot or a space"],
     [/[/\\*%#;"]/.test(name), 'has one of / \\ * % # ; "'],
-    [/[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\u2060\ufeff]/u.test(name), "has unseen characters"],
+    [
+      /[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}\u200b\u2060\ufeff]/u.test(name),
+      "has unseen characters",
+    ],
     [/\.(msf|sbd|mozmsgs)$/i.test(name), "ends like one of Thunderbird's own files"],
   ].find(([found]) => found);
   if (!fault) return;
@@ -151,7 +154,15 @@ export function newFolder(accountId, parent, name, tree) {
   requireName(name);
   const path = `${parent?.path ?? ""}/${name}`;
   const parentId = parent?.id ?? null;
-  const folder = { id: `new:${path}`, accountId, path, name, parentId, specialUse: [], virtual: false };
+  const folder = {
+    id: `new:${path}`,
+    accountId,
+    path,
+    name,
+    parentId,
+    specialUse: [],
+    virtual: false,
+  };
   requireShallow(folder, tree);
   if (tree.some((other) => folded(other.path) === folded(path))) {
     throw new Refusal("conflict", `The name ${nameOf(folder)} is taken.`, "Choose another name.");

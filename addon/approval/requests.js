@@ -61,14 +61,18 @@ async function live(request, kind, ask) {
   /** @type {Plan | null} */
   let plan = null;
   try {
-    plan = await kind.plan(ask);
+    plan = /** @type {Plan} */ (await kind.plan(ask));
     await decide(request, kind, plan);
   } catch (error) {
     if (!isOpen(request.state)) throw error;
     const refused = error instanceof Refusal && !plan;
     request.error = refused
       ? { code: error.code, message: error.message, nextStep: error.nextStep }
-      : { code: "failed", message: `Thunderbird reported: ${wordsOf(error)}`, nextStep: "Try again." };
+      : {
+          code: "failed",
+          message: `Thunderbird reported: ${wordsOf(error)}`,
+          nextStep: "Try again.",
+        };
     await advance(request, refused ? "refuse" : "fail", plan);
   } finally {
     if (plan) plan.held = undefined;

@@ -77,7 +77,14 @@ export async function review(request, plan, carryOut) {
   const decide = (/** @type {Verdict} */ verdict) =>
     resolve(countdown.remaining() ? verdict : "expire");
   /** @type {Showing} */
-  const now = { request, plan, countdown, decide, allowed: false, undoable: "undo" in kindNamed(request.kind) };
+  const now = {
+    request,
+    plan,
+    countdown,
+    decide,
+    allowed: false,
+    undoable: "undo" in kindNamed(request.kind),
+  };
   showing = now;
   try {
     await open(now);

@@ -4,8 +4,8 @@ import { Refusal } from "../bridge/refusal.js";
 import { integer, list, object, optional, reference, text } from "../bridge/shape.js";
 import { referenceOf } from "../mailbox/entries.js";
 import { locate } from "../mailbox/locate.js";
-import { correspondents } from "./correspondents.js";
 import { say } from "../ui/words.js";
+import { correspondents } from "./correspondents.js";
 import { settle } from "./kind.js";
 import { mailboxOf } from "./sender.js";
 
@@ -50,7 +50,11 @@ export async function findTargets(wanted) {
   const seen = new Set();
   const twice = wanted.filter((_, at) => seen.size === seen.add(headers[at].id).size);
   if (!twice.length) return headers;
-  throw new Refusal("invalid_argument", `Named more than once: ${named(twice)}.`, "Name each once.");
+  throw new Refusal(
+    "invalid_argument",
+    `Named more than once: ${named(twice)}.`,
+    "Name each once.",
+  );
 }
 
 /** @param {Header} header @returns {Marks} */

@@ -5,7 +5,8 @@ import { say } from "./words.js";
 
 /** @param {number} bytes */
 function sizeOf(bytes) {
-  const [unit, per] = bytes < 1e3 ? ["byte", 1] : bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];
+  const [unit, per] =
+    bytes < 1e3 ? ["byte", 1] : bytes < 1e6 ? ["kilobyte", 1e3] : ["megabyte", 1e6];
   return (bytes / per).toLocaleString(undefined, { style: "unit", unit, maximumFractionDigits: 1 });
 }
 
@@ -21,8 +22,16 @@ export function draftView({ from, to, cc, subject, body, attachments }) {
   ];
   const rows = fields.flatMap(([key, values]) =>
     values.length
-      ? [el("dt", { class: "quiet" }, say(key)), el("dd", {}, ...values.map((value) => el("div", {}, untrusted(value))))]
+      ? [
+          el("dt", { class: "quiet" }, say(key)),
+          el("dd", {}, ...values.map((value) => el("div", {}, untrusted(value)))),
+        ]
       : [],
   );
-  return el("article", { class: "draft card" }, el("dl", {}, ...rows), el("div", { class: "body" }, untrusted(body)));
+  return el(
+    "article",
+    { class: "draft card" },
+    el("dl", {}, ...rows),
+    el("div", { class: "body" }, untrusted(body)),
+  );
 }

@@ -8,7 +8,14 @@ import { counted, moment, revealed, say } from "./words.js";
 
 const REFRESH_MS = 500;
 /** @type {Record<string, string>} */
-const TONES = { approved: "good", done: "good", failed: "danger", unconfirmed: "danger", pending: "caution", skipped: "caution" };
+const TONES = {
+  approved: "good",
+  done: "good",
+  failed: "danger",
+  unconfirmed: "danger",
+  pending: "caution",
+  skipped: "caution",
+};
 
 localize();
 /** @type {import("../approval/desk.js").Desk} */
@@ -51,7 +58,11 @@ async function itemsOf({ id, error }) {
 /** @param {Request} request */
 function undoButton({ id, headline = "" }) {
   const label = say("historyUndoOf", headline);
-  const button = el("button", { type: "button", class: "undo", "aria-label": label }, say("historyUndo"));
+  const button = el(
+    "button",
+    { type: "button", class: "undo", "aria-label": label },
+    say("historyUndo"),
+  );
   const undo = async () => {
     const { restored, left } = await desk.undo(id);
     if (left) opened.add(id);
@@ -70,12 +81,20 @@ function undoButton({ id, headline = "" }) {
 /** @param {Request} request */
 function requestRow(request) {
   const { id, at, client, headline, status, partial, trusted } = request;
-  const facts = [moment(at), revealed(client) || say("historyUnnamed"), trusted && say("historyTrusted")];
+  const facts = [
+    moment(at),
+    revealed(client) || say("historyUnnamed"),
+    trusted && say("historyTrusted"),
+  ];
   const summary = el(
     "summary",
     {},
     el("strong", {}, untrusted(headline ?? say("historyNoPlan"))),
-    el("span", { class: `chip ${TONES[status] ?? ""}` }, say(partial ? "historyPartial" : `status_${status}`)),
+    el(
+      "span",
+      { class: `chip ${TONES[status] ?? ""}` },
+      say(partial ? "historyPartial" : `status_${status}`),
+    ),
     el("div", { class: "quiet" }, facts.filter(Boolean).join(" · ")),
   );
   const details = el("details", { open: opened.has(id) }, summary);
@@ -86,7 +105,12 @@ function requestRow(request) {
     while (summary.nextSibling) summary.nextSibling.remove();
     details.append(...items);
   });
-  return el("li", { class: "request card", "data-request": id }, details, request.canUndo && undoButton(request));
+  return el(
+    "li",
+    { class: "request card", "data-request": id },
+    details,
+    request.canUndo && undoButton(request),
+  );
 }
 
 function draw() {

@@ -64,7 +64,12 @@ function group(items, ticks, withDetail) {
     name && el("span", { class: "quiet clip" }, untrusted(address)),
   );
   const chips = byCaution(items).map(([caution, { length }]) =>
-    chip(caution, caution === "correspondent" ? say(`caution_${caution}`) : counted(`cautionCount_${caution}`, length)),
+    chip(
+      caution,
+      caution === "correspondent"
+        ? say(`caution_${caution}`)
+        : counted(`cautionCount_${caution}`, length),
+    ),
   );
   const toggle = el("button", {
     type: "button",
@@ -78,7 +83,13 @@ function group(items, ticks, withDetail) {
     const text = count && count < items.length ? counted("reviewSome", count, all) : all;
     if (toggle.textContent !== text) toggle.textContent = text;
   });
-  const line = el("div", { class: "line row" }, el("label", { class: "row grow" }, checkbox(items, ticks), who), ...chips, toggle);
+  const line = el(
+    "div",
+    { class: "line row" },
+    el("label", { class: "row grow" }, checkbox(items, ticks), who),
+    ...chips,
+    toggle,
+  );
   const whole = el("li", { class: "group", "data-sender": address }, line);
   /** @type {HTMLElement | undefined} */
   let messages;
@@ -96,10 +107,14 @@ function group(items, ticks, withDetail) {
 /** What a person would regret comes first, then what there is most of. @param {Item[]} items */
 function bySender(items) {
   const weight = (/** @type {Item[]} */ some) =>
-    some.length + (some.some(({ cautions }) => cautions.some((it) => it !== "unread")) ? items.length : 0);
+    some.length +
+    (some.some(({ cautions }) => cautions.some((it) => it !== "unread")) ? items.length : 0);
   const newestFirst = items.toSorted((a, b) => (b.date ?? 0) - (a.date ?? 0));
   const groups = [...Map.groupBy(newestFirst, ({ sender }) => sender?.address).values()];
-  return groups.map((some) => ({ some, weight: weight(some) })).sort((a, b) => b.weight - a.weight).map(({ some }) => some);
+  return groups
+    .map((some) => ({ some, weight: weight(some) }))
+    .sort((a, b) => b.weight - a.weight)
+    .map(({ some }) => some);
 }
 
 /** @param {Item[]} items @param {Ticks} ticks */
@@ -113,7 +128,13 @@ function listOf(items, ticks) {
   list.classList.add("list", "card");
   if (list.childElementCount > 1) {
     const label = el("span", { class: "quiet" }, say(grouped ? "reviewAll" : "reviewAllItems"));
-    list.prepend(el("li", { class: "line row all" }, el("label", { class: "row grow" }, checkbox(items, ticks), label)));
+    list.prepend(
+      el(
+        "li",
+        { class: "line row all" },
+        el("label", { class: "row grow" }, checkbox(items, ticks), label),
+      ),
+    );
   }
   return list;
 }
@@ -122,14 +143,23 @@ function listOf(items, ticks) {
 function worthALook(ticks) {
   const entries = byCaution(ticks.open).map(([caution, items]) => {
     const text = counted(`cautionCount_${caution}`, items.length);
-    const button = el("button", { type: "button", class: "link", "data-caution": caution, "aria-description": text });
+    const button = el("button", {
+      type: "button",
+      class: "link",
+      "data-caution": caution,
+      "aria-description": text,
+    });
     button.addEventListener("click", () => ticks.set(items, !ticks.count(items)));
     ticks.watch(() => {
       button.textContent = say(ticks.count(items) ? "reviewLeaveOut" : "reviewPutIn");
     });
     return el("span", {}, el("strong", {}, text), button);
   });
-  const attributes = { class: "look row notice caution", role: "group", "aria-label": say("reviewLook") };
+  const attributes = {
+    class: "look row notice caution",
+    role: "group",
+    "aria-label": say("reviewLook"),
+  };
   return entries.length ? el("div", attributes, ...entries) : null;
 }
 
@@ -152,16 +182,18 @@ function settled(items) {
 
 /** @param {import("../approval/kind.js").Plan} plan @param {Ticks} ticks */
 export function planView(plan, ticks) {
-  const sections = [...Map.groupBy(ticks.open, ({ section }) => section)].map(([at, items], _, all) => {
-    const { title, reasons } = plan.sections[at];
-    const heading = all.length > 1 ? el("h2") : null;
-    if (heading) {
-      ticks.watch(() => {
-        heading.textContent = phrased(title, ticks.count(items));
-      });
-    }
-    return el("section", {}, heading, agentsReason([...reasons]), listOf(items, ticks));
-  });
+  const sections = [...Map.groupBy(ticks.open, ({ section }) => section)].map(
+    ([at, items], _, all) => {
+      const { title, reasons } = plan.sections[at];
+      const heading = all.length > 1 ? el("h2") : null;
+      if (heading) {
+        ticks.watch(() => {
+          heading.textContent = phrased(title, ticks.count(items));
+        });
+      }
+      return el("section", {}, heading, agentsReason([...reasons]), listOf(items, ticks));
+    },
+  );
   const rest = ticks.items.filter(({ outcome }) => outcome !== "waiting");
   return el("div", {}, worthALook(ticks), ...sections, settled(rest));
 }

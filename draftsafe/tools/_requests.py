@@ -19,7 +19,7 @@ _NEXT_STEPS = {
     "get_request_status. Do not make the request again.",
     "applying": "It is being applied. Call get_request_status for the outcome.",
     "denied": "The person said no. Do not ask again unless they tell you to.",
-    "closed": "The window or Thunderbird was closed; nothing changed. Ask the person what they want.",
+    "closed": "It was closed unanswered; nothing changed. Ask the person what they want.",
     "expired": "Nobody answered in 10 minutes; nothing changed. Ask the person what they want.",
     "failed": "Tell the person. `items` says what went wrong and what is unconfirmed.",
 }
@@ -78,14 +78,14 @@ def awaited(call: Call, report: Result, end: float) -> Result:
 def _summary(report: Result) -> Result:
     """The add-on's summary of a request, as the agent reads it."""
     asked = datetime.fromtimestamp(report["at"] / 1000).astimezone()
-    result = report | {"at": asked.isoformat(timespec="seconds")}
+    result: Result = report | {"at": asked.isoformat(timespec="seconds")}
     if error := result.pop("error", None):
         result |= {"code": error["code"], "reason": error["message"], "nextStep": error["nextStep"]}
     return result
 
 
 def outcome(report: Result, cursor: str | None = None) -> Result:
-    result = _summary(report) | {"items": []}
+    result: Result = _summary(report) | {"items": []}
     if next_step := _PARTIAL if report.get("partial") else _NEXT_STEPS.get(report["status"]):
         result.setdefault("nextStep", next_step)
     items = report["items"]

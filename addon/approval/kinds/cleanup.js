@@ -31,7 +31,8 @@ const takes = object({ batches: list(batch, MAX_BATCHES) });
 /** Where it cannot delete, Thunderbird copies and reports a move. @param {Folder} from @param {Folder} to */
 async function requireCapable(from, to) {
   const can = (/** @type {Folder} */ { id }) => messenger.folders.getFolderCapabilities(id);
-  const refuse = (/** @type {string} */ message) => new Refusal("unsupported", message, "Choose another folder.");
+  const refuse = (/** @type {string} */ message) =>
+    new Refusal("unsupported", message, "Choose another folder.");
   if (!(await can(from)).canDeleteMessages) throw refuse(`${nameOf(from)} is read-only.`);
   if (to.id.startsWith("new:") || (await can(to)).canAddMessages) return;
   throw refuse(`${nameOf(to)} cannot hold messages.`);
@@ -63,7 +64,12 @@ async function plan({ batches }) {
       const junk = rolesOf(to, account.tree).includes("junk");
       const goal = { accountId: account.id, path: to.path, toCreate, junk };
       const name = account.id + to.path;
-      const section = sections.get(name) ?? { goal, to, sources: [], reasons: new Set() };
+      const section = sections.get(name) ?? {
+        goal,
+        to,
+        sources: /** @type {string[]} */ ([]),
+        reasons: new Set(),
+      };
       sections.set(name, section);
       if (batch.reason) section.reasons.add(batch.reason);
       const at = [...sections.keys()].indexOf(name);
@@ -81,7 +87,9 @@ async function plan({ batches }) {
   const title = (/** @type {typeof all} */ some, withAccount = false) =>
     titleOf(
       some.flatMap(({ sources }) => sources),
-      some.map(({ to }) => nameOf(to) + (withAccount ? ` (${accounts.get(to.accountId)?.name})` : "")),
+      some.map(
+        ({ to }) => nameOf(to) + (withAccount ? ` (${accounts.get(to.accountId)?.name})` : ""),
+      ),
       some.every(({ goal }) => goal.toCreate.length),
     );
   return {
@@ -89,7 +97,10 @@ async function plan({ batches }) {
     sections: all.map((it) => ({ title: title([it], several), reasons: [...it.reasons] })),
     items,
     goals: all.map(({ goal }) => goal),
-    folderIds: [...foldersIn(items), ...all.flatMap(({ to, goal }) => (goal.toCreate.length ? [] : to.id))],
+    folderIds: [
+      ...foldersIn(items),
+      ...all.flatMap(({ to, goal }) => (goal.toCreate.length ? [] : to.id)),
+    ],
     warnings: await addCautions(items),
   };
 }

@@ -16,15 +16,17 @@ import {
 /** @param {string} path @param {Account} account */
 function toBeCreated(path, { id, tree, visible }) {
   const planned = [...tree];
-  /** @type {Folder | null} */
-  let folder = null;
+  let folder = /** @type {Folder | null} */ (null);
   for (const name of path.replace(/^\/|\/$/g, "").split("/")) {
     /** @type {Folder | undefined} */
     const existing = name ? findFolder(`${folder?.path ?? ""}/${name}`, visible) : undefined;
     folder = existing ?? newFolder(id, folder, name, planned);
     if (!existing) planned.push(folder);
   }
-  return { to: /** @type {Folder} */ (folder), toCreate: planned.slice(tree.length).map((it) => it.path) };
+  return {
+    to: /** @type {Folder} */ (folder),
+    toCreate: planned.slice(tree.length).map((it) => it.path),
+  };
 }
 
 /**
@@ -41,7 +43,10 @@ export function destinationOf({ action, folder, createFolder }, account) {
     const message = `${folder} is in another account than the messages, which are in ${account.id}.`;
     throw new Refusal("forbidden", message, "Choose a folder of their own account.");
   }
-  const to = folder === undefined ? specialFolder(action, account.visible) : findFolder(folder, account.visible);
+  const to =
+    folder === undefined
+      ? specialFolder(action, account.visible)
+      : findFolder(folder, account.visible);
   if (to) {
     requireEntry(to, account.tree);
     return { to, toCreate: [] };

@@ -38,7 +38,11 @@ export function accountFor(changes, accounts, given) {
   const names = changes.flatMap(({ folder, into }) => [folder ?? "", into ?? ""]);
   const named = new Set([given, ...names.map((name) => accountIn(`${name}://`))].filter(Boolean));
   if (named.size > 1) {
-    throw new Refusal("invalid_argument", "The changes span accounts.", "Make one request for each.");
+    throw new Refusal(
+      "invalid_argument",
+      "The changes span accounts.",
+      "Make one request for each.",
+    );
   }
   const [first] = changes;
   const fitting = accounts.filter(({ id, visible }) =>
@@ -55,7 +59,9 @@ export function accountFor(changes, accounts, given) {
 
 /** @param {Change} change */
 function requireFields({ action, folder, newName, into }) {
-  const wanted = { create: "new_name", rename: "new_name", merge: "into", delete_empty: "" }[action];
+  const wanted = { create: "new_name", rename: "new_name", merge: "into", delete_empty: "" }[
+    action
+  ];
   const given = [newName !== undefined && "new_name", into !== undefined && "into"].filter(Boolean);
   if (given.join() === wanted && (folder || action === "create")) return;
   const message = `${action} takes ${["folder", wanted].filter(Boolean).join(" and ")}, and no more.`;
@@ -78,9 +84,14 @@ function requireOrdinary(folder, tree, hidden) {
 /** @param {Change[]} changes @param {Account} account @returns {Step[]} */
 export function stepsOf(changes, account) {
   let tree = account.tree.map((folder) => ({ ...folder }));
-  const hidden = new Set(account.tree.filter((it) => !account.visible.includes(it)).map(({ id }) => id));
+  const hidden = new Set(
+    account.tree.filter((it) => !account.visible.includes(it)).map(({ id }) => id),
+  );
   const find = (/** @type {string} */ name) => {
-    const folder = findFolder(name, tree.filter(({ id }) => !hidden.has(id)));
+    const folder = findFolder(
+      name,
+      tree.filter(({ id }) => !hidden.has(id)),
+    );
     if (!folder) throw noSuchFolder(name);
     return folder;
   };
@@ -92,7 +103,12 @@ export function stepsOf(changes, account) {
       const made = newFolder(account.id, parent, newName, tree);
       // The made-up ID must stay unique when a later change frees the path again.
       tree.push({ ...made, id: `${made.id} ${changes.indexOf(change)}` });
-      return { action, path: parent?.path ?? "", target: made.path, folderId: parent?.id ?? account.rootId };
+      return {
+        action,
+        path: parent?.path ?? "",
+        target: made.path,
+        folderId: parent?.id ?? account.rootId,
+      };
     }
     const folder = find(change.folder ?? "");
     const step = { action, path: folder.path, target: "", folderId: folder.id };
@@ -111,10 +127,19 @@ export function stepsOf(changes, account) {
     }
     if (!specialFolder("trash", account.visible)) {
       const message = "The account has no Trash folder, and Draftsafe deletes nothing.";
-      throw new Refusal("unsupported", message, "Ask the person to choose one in Account Settings.");
+      throw new Refusal(
+        "unsupported",
+        message,
+        "Ask the person to choose one in Account Settings.",
+      );
     }
     const goal = action === "merge" ? find(into) : undefined;
-    if (goal === folder) throw new Refusal("invalid_argument", "A folder cannot merge into itself.", "Choose another.");
+    if (goal === folder)
+      throw new Refusal(
+        "invalid_argument",
+        "A folder cannot merge into itself.",
+        "Choose another.",
+      );
     if (goal) requireEntry(goal, tree);
     tree = tree.filter((other) => other !== folder);
     return { ...step, target: goal?.path ?? "" };
@@ -128,6 +153,8 @@ export function buildsOn(later, earlier) {
   const changed = { create: [earlier.target], rename: [earlier.path, earlier.target] };
   return (Reflect.get(changed, earlier.action) ?? [earlier.path]).some(
     (/** @type {string} */ path) =>
-      within(later.path, path) || within(later.target, path) || (later.action !== "create" && within(path, later.path)),
+      within(later.path, path) ||
+      within(later.target, path) ||
+      (later.action !== "create" && within(path, later.path)),
   );
 }

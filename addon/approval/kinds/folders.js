@@ -7,7 +7,16 @@ import { listAll } from "../../mailbox/listing.js";
 import { accountVisible } from "../../privacy/visibility.js";
 import { counted, say } from "../../ui/words.js";
 import { isOffline, NoAnswer, readAccounts } from "../accounts.js";
-import { createFolder, folderAt, isEmpty, moveFolder, placeInTrash, readAccount, renameFolder, trashFolder } from "../filing.js";
+import {
+  createFolder,
+  folderAt,
+  isEmpty,
+  moveFolder,
+  placeInTrash,
+  readAccount,
+  renameFolder,
+  trashFolder,
+} from "../filing.js";
 import { appliedItems, notRestored, settle, waitingItems } from "../kind.js";
 import { moveBack, moveItems } from "../moves.js";
 import { rolesOf } from "../places.js";
@@ -28,7 +37,12 @@ const MAX_CHANGES = 100;
 const MAX_MERGED = 10_000;
 
 const name = optional(identifier);
-const change = object({ action: oneOf("create", "rename", "merge", "delete_empty"), folder: name, newName: name, into: name });
+const change = object({
+  action: oneOf("create", "rename", "merge", "delete_empty"),
+  folder: name,
+  newName: name,
+  into: name,
+});
 const takes = object({ changes: list(change, MAX_CHANGES), accountId: name, reason });
 
 /** @param {Step} step @param {Step[]} earlier */
@@ -80,7 +94,10 @@ async function plan({ changes, accountId, reason }) {
     }
   }
   const headline = { key: "folderChanges", args: [account.name] };
-  const folderIds = steps.flatMap(({ folderId, target }) => [folderId, folderAt(account.tree, target)?.id ?? account.rootId]);
+  const folderIds = steps.flatMap(({ folderId, target }) => [
+    folderId,
+    folderAt(account.tree, target)?.id ?? account.rootId,
+  ]);
   return {
     headline,
     sections: [{ title: headline, reasons: reason ? [reason] : [] }],
@@ -92,7 +109,12 @@ async function plan({ changes, accountId, reason }) {
 
 /** The rules again, on the tree as it is now. @param {Item} item @param {Account} account */
 function recheckStep({ action, path, target, name }, account) {
-  const change = { action, folder: path, newName: name || undefined, into: action === "merge" ? target : undefined };
+  const change = {
+    action,
+    folder: path,
+    newName: name || undefined,
+    into: action === "merge" ? target : undefined,
+  };
   try {
     const [step] = stepsOf([change], account);
     return step.path === path && step.target === target;
@@ -146,7 +168,12 @@ async function apply(plan, begin) {
     else {
       await carryOut(item, account, begin).catch((error) => {
         if (error instanceof NoAnswer || error instanceof Refusal) throw error;
-        settle(item, item.outcome === "started" ? "unconfirmed" : "failed", "thunderbird", wordsOf(error));
+        settle(
+          item,
+          item.outcome === "started" ? "unconfirmed" : "failed",
+          "thunderbird",
+          wordsOf(error),
+        );
       });
     }
   }

@@ -11,7 +11,17 @@ import { say } from "../../ui/words.js";
 import { answered, isOffline, NoAnswer, readAccounts } from "../accounts.js";
 import { appliedItems, notRestored, settle, waitingItems } from "../kind.js";
 import { folded } from "../places.js";
-import { addCautions, chunks, findTargets, foldersIn, itemOf, marksOf, reason, recheck, targets } from "../targets.js";
+import {
+  addCautions,
+  chunks,
+  findTargets,
+  foldersIn,
+  itemOf,
+  marksOf,
+  reason,
+  recheck,
+  targets,
+} from "../targets.js";
 import { difference, inverse, isNothing, updateFor } from "./edit.js";
 
 /**
@@ -38,7 +48,8 @@ async function planEdit({ messages, reason }, edit, headline) {
   });
   const warnings = await addCautions(items);
   // That mail to be marked as read is unread is no news.
-  if (edit.read) for (const item of items) item.cautions = item.cautions.filter((it) => it !== "unread");
+  if (edit.read)
+    for (const item of items) item.cautions = item.cautions.filter((it) => it !== "unread");
   const sections = [{ title: headline, reasons: reason ? [reason] : [] }];
   return { headline, sections, items, folderIds: foldersIn(items), warnings };
 }
@@ -90,7 +101,8 @@ async function undo(plan) {
     const found = await locateAny(chunk.map(({ message }) => message));
     const changes = chunk.map(async (item, at) => {
       const header = found[at];
-      if (typeof header === "string") return notRestored(item, header === "ambiguous" ? "twins" : "movedSince");
+      if (typeof header === "string")
+        return notRestored(item, header === "ambiguous" ? "twins" : "movedSince");
       if (isOffline(accounts.get(item.message.accountId))) return notRestored(item, "offline");
       const back = difference(inverse(item.edit), marksOf(header));
       const fault = isNothing(back) ? undefined : await update(header, back);
@@ -105,22 +117,35 @@ async function undo(plan) {
 async function findTags(names) {
   const known = await visibleTags();
   const found = names.map((wanted) => {
-    const tag = known.find(({ key }) => key === wanted) ?? known.find(({ name }) => folded(name) === folded(wanted));
+    const tag =
+      known.find(({ key }) => key === wanted) ??
+      known.find(({ name }) => folded(name) === folded(wanted));
     const unmade = !tag && [FOLLOW_UP, folded(say("followUpTag"))].includes(folded(wanted));
     if (unmade || tag?.key === FOLLOW_UP) {
-      throw new Refusal("forbidden", "The Follow up tag has a tool of its own.", "Use set_followup.");
+      throw new Refusal(
+        "forbidden",
+        "The Follow up tag has a tool of its own.",
+        "Use set_followup.",
+      );
     }
     if (tag) return tag;
     const nextStep = `Use one of: ${known.map(({ name }) => name).join(", ")}.`;
     throw new Refusal("invalid_argument", `There is no tag ${wanted}.`, nextStep);
   });
-  const listed = new Intl.ListFormat(say("language")).format(new Set(found.map(({ name }) => name)));
+  const listed = new Intl.ListFormat(say("language")).format(
+    new Set(found.map(({ name }) => name)),
+  );
   return { keys: [...new Set(found.map(({ key }) => key))], names: listed };
 }
 
 const tagList = optional(list(identifier, MAX_TAGS));
 const takesTags = object({ messages: targets, add: tagList, remove: tagList, reason });
-const takesFlags = object({ messages: targets, read: optional(flag), flagged: optional(flag), reason });
+const takesFlags = object({
+  messages: targets,
+  read: optional(flag),
+  flagged: optional(flag),
+  reason,
+});
 const takesFollowup = object({ messages: targets, on: flag, reason });
 
 /** @type {import("../kind.js").Kind<ReturnType<typeof takesTags>, Plan>} */
@@ -149,12 +174,16 @@ export const flags = {
   async plan(ask) {
     const { read, flagged } = ask;
     const edit = { read, flagged, add: [], remove: [] };
-    if (isNothing(edit)) throw new Refusal("invalid_argument", "Neither read nor flagged is given.", "Give one.");
+    if (isNothing(edit))
+      throw new Refusal("invalid_argument", "Neither read nor flagged is given.", "Give one.");
     const words = [
       ...(read === undefined ? [] : [say(read ? "asRead" : "asUnread")]),
       ...(flagged === undefined ? [] : [say(flagged ? "asStarred" : "asUnstarred")]),
     ];
-    return planEdit(ask, edit, { key: "markAs", args: [new Intl.ListFormat(say("language")).format(words)] });
+    return planEdit(ask, edit, {
+      key: "markAs",
+      args: [new Intl.ListFormat(say("language")).format(words)],
+    });
   },
   trusted: () => true,
   apply,

@@ -3,7 +3,8 @@
 export const ONE_CLICK = "List-Unsubscribe=One-Click";
 
 /** Names that mean something only on the person's own computer or network. */
-const LOCAL = /(^|\.)(localhost|localdomain|local|internal|intranet|lan|home|corp|private|arpa|onion|invalid)$/;
+const LOCAL =
+  /(^|\.)(localhost|localdomain|local|internal|intranet|lan|home|corp|private|arpa|onion|invalid)$/;
 
 /**
  * @typedef {{way: "oneClick", url: string, host: string} | {way: "unsafe", fault: string}
@@ -19,7 +20,12 @@ export function fieldsOf(raw) {
     const colon = line.indexOf(":");
     const name = line.slice(0, Math.max(colon, 0)).trim().toLowerCase();
     const values = fields.get(name) ?? [];
-    values.push(line.slice(colon + 1).replace(/\r?\n/g, "").trim());
+    values.push(
+      line
+        .slice(colon + 1)
+        .replace(/\r?\n/g, "")
+        .trim(),
+    );
     fields.set(name, values);
   }
   return fields;
@@ -38,7 +44,9 @@ function faultOf(url) {
 /** @param {Map<string, string[]>} fields @returns {Offer} */
 export function offerOf(fields) {
   const [listed = ""] = fields.get("list-unsubscribe") ?? [];
-  const urls = [...listed.matchAll(/<([^<>]*)>/g)].flatMap(([, text]) => URL.parse(text.replace(/\s+/g, "")) ?? []);
+  const urls = [...listed.matchAll(/<([^<>]*)>/g)].flatMap(
+    ([, text]) => URL.parse(text.replace(/\s+/g, "")) ?? [],
+  );
   const pages = urls.filter(({ protocol }) => protocol === "https:" || protocol === "http:");
   const [post = ""] = fields.get("list-unsubscribe-post") ?? [];
   if (!pages.length || post.toLowerCase() !== ONE_CLICK.toLowerCase()) {

@@ -8,7 +8,7 @@ import { answered, readAccounts } from "../accounts.js";
 import { settle, waitingItems } from "../kind.js";
 import { rolesOf } from "../places.js";
 import { addCautions, findTargets, foldersIn, itemOf, reason, recheck } from "../targets.js";
-import { fieldsOf, offerOf, ONE_CLICK, receivedAt } from "./one-click.js";
+import { fieldsOf, ONE_CLICK, offerOf, receivedAt } from "./one-click.js";
 
 /**
  * @typedef {import("../targets.js").MessageItem & {url?: string, arrived: number}} Item
@@ -28,7 +28,9 @@ const takes = object({
 /** @returns {Promise<Set<string>>} */
 async function junkFolders() {
   const trees = [...(await readAccounts()).values()].map(({ tree }) => tree);
-  const junk = trees.flatMap((tree) => tree.filter((folder) => rolesOf(folder, tree).includes("junk")));
+  const junk = trees.flatMap((tree) =>
+    tree.filter((folder) => rolesOf(folder, tree).includes("junk")),
+  );
   return new Set(junk.map(({ id }) => id));
 }
 
@@ -50,7 +52,8 @@ async function readOffer(header, id) {
     title: name ? `${name} <${address}>` : address,
     arrived: Math.max(base.message.date, receivedAt(fields)),
   };
-  if (offer.way === "oneClick") return { ...item, url: offer.url, detail: say("unsubscribeAt", offer.host) };
+  if (offer.way === "oneClick")
+    return { ...item, url: offer.url, detail: say("unsubscribeAt", offer.host) };
   if (offer.way === "manual") settle(item, "manual", "manual");
   else settle(item, "skipped", "noOffer");
   return item;
@@ -63,7 +66,8 @@ async function plan({ items: wanted, unknown = [] }) {
   const items = [];
   for (const [at, header] of headers.entries()) {
     const item = await readOffer(header, wanted[at].id);
-    if (item.url && items.some(({ url }) => url === item.url)) settle(item, "unchanged", "sameList");
+    if (item.url && items.some(({ url }) => url === item.url))
+      settle(item, "unchanged", "sameList");
     items.push(item);
   }
   const warnings = await addCautions(items);
@@ -92,7 +96,8 @@ async function trusted(plan, { began, arrived, movedFrom }) {
   const junk = await junkFolders();
   return waitingItems(plan).every((item) => {
     const { messageId } = item.message;
-    const wasJunk = !item.ticked || [...(movedFrom.get(messageId) ?? [])].some((id) => junk.has(id));
+    const wasJunk =
+      !item.ticked || [...(movedFrom.get(messageId) ?? [])].some((id) => junk.has(id));
     return !wasJunk && item.arrived < began && !arrived.has(messageId);
   });
 }
