@@ -2,6 +2,7 @@
 
 import { openDesk } from "./approval/desk.js";
 import { startBridge } from "./bridge/start.js";
+import { watchComposers } from "./compose/composers.js";
 import { foldersAppeared } from "./mailbox/folders.js";
 import { startJournal } from "./mailbox/journal.js";
 import { startPrivacy } from "./privacy/hidden.js";
@@ -11,4 +12,5 @@ await startJournal();
 await foldersAppeared();
 await startPrivacy();
 await openDesk();
+watchComposers();
 await startBridge(transport);

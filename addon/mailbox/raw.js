@@ -2,6 +2,7 @@
 
 import { WithBytes } from "../bridge/http.js";
 import { wordsOf } from "../bridge/refusal.js";
+import { withholdLocalFiles } from "../compose/withheld.js";
 import { mayFetchBodies, settings } from "../privacy/settings.js";
 import { entryOf } from "./entries.js";
 import { locate } from "./locate.js";
@@ -41,7 +42,7 @@ async function read(found, allowed) {
     return unread("limit_exceeded", `The message is over ${MAX_MESSAGE_BYTES} bytes.`);
   }
   try {
-    const raw = await rawOf(found);
+    const raw = await withholdLocalFiles(await rawOf(found), entry.date);
     return { result: { entry, length: raw.length }, raw };
   } catch (error) {
     return unread("failed", `Thunderbird could not read the message: ${wordsOf(error)}`);

@@ -1,0 +1,79 @@
+// Turns an upload into files that a composer can take, under names that cannot mislead.
+
+import { keyOf } from "../mailbox/locate.js";
+import { onlyThePerson, readSource } from "./source.js";
+import { split } from "./uploads.js";
+import { rememberLocalFiles, STAND_IN } from "./withheld.js";
+
+/**
+ * @typedef {import("./request.js").Described} Described
+ * @typedef {import("./uploads.js").Bytes} Bytes
+ * @typedef {{file: File, local: boolean, sha256: string}} Attachment
+ */
+
+/** Thunderbird always writes these in base64. With other types it may rewrite line endings. */
+const BINARY_TYPE =
+  /^(application\/(pdf|zip|json|xml|rtf|msword|vnd\.[\w.+-]+)|image\/(?!x)[\w.+-]+|(audio|video)\/[\w.+-]+)$/;
+/** Thunderbird keeps a temporary file under the name, which must fit the file system. */
+const MAX_NAME_BYTES = 200;
+const MAX_EXTENSION = 12;
+
+/** @param {Bytes} bytes */
+function asUtf8(bytes, fatal = false) {
+  try {
+    return new TextDecoder("utf-8", { fatal }).decode(bytes);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * A type under which the bytes arrive as they are, and under which withheld.js finds them again.
+ * @param {Described} described @param {Bytes} bytes
+ */
+export function typeOf({ contentType, message }, bytes) {
+  const kept =
+    BINARY_TYPE.test(contentType) ||
+    (contentType === "message/rfc822" && message !== undefined) ||
+    (/^text\/[\w.+-]+$/.test(contentType) && asUtf8(bytes, true) !== null);
+  return kept ? contentType : "application/octet-stream";
+}
+
+/** No folders, and nothing invisible that could turn `exe.pdf` around. @param {string} given */
+export function nameOf(given) {
+  const name = given.replace(/\p{C}/gu, "").replace(/[/\\]/g, "_").replace(/\s+/g, " ").trim();
+  const dot = name.lastIndexOf(".");
+  const extension = dot > 0 && name.length - dot <= MAX_EXTENSION ? name.slice(dot) : "";
+  const stem = name.slice(0, name.length - extension.length);
+  const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(MAX_NAME_BYTES));
+  return (stem.slice(0, read).replace(/^\.+$/, "") || "attachment") + extension;
+}
+
+/** @param {Described[]} described */
+export async function requireAttachable(described) {
+  const sources = described.flatMap(({ message }) => message ?? []);
+  for (const source of new Map(sources.map((it) => [keyOf(it), it])).values()) {
+    await readSource(source, "attach");
+  }
+}
+
+/** @param {Described[]} described @param {Bytes[]} chunks @returns {Promise<Attachment[]>} */
+export async function attachmentsOf(described, chunks) {
+  const contents = await split(chunks, described);
+  await requireAttachable(described);
+  return described.map((item, at) => {
+    const bytes = contents[at];
+    if (item.message && asUtf8(bytes)?.includes(STAND_IN)) {
+      const why = `${item.name} is, or holds, a withheld file from the person's computer.`;
+      throw onlyThePerson(why, "forward");
+    }
+    const file = new File([bytes], nameOf(item.name), { type: typeOf(item, bytes) });
+    return { file, local: !item.message, sha256: item.sha256 };
+  });
+}
+
+/** The only way to the files, so that none is attached unrecorded. @param {Attachment[]} attachments */
+export async function released(attachments) {
+  await rememberLocalFiles(attachments.filter(({ local }) => local).map(({ sha256 }) => sha256));
+  return attachments.map(({ file }) => ({ file, name: file.name }));
+}

@@ -1,0 +1,161 @@
+// One of Thunderbird's compose windows, filled for an agent. It knows what the agent put there and
+// whether the person has touched it since.
+
+import { Refusal } from "../bridge/refusal.js";
+import { released } from "./attachments.js";
+import { keyOf, mailboxesIn, without, written } from "./people.js";
+
+/**
+ * @typedef {import("./request.js").Mailbox} Mailbox
+ * @typedef {import("./attachments.js").Attachment} Attachment
+ * @typedef {object} Content Each part that is given replaces the agent's earlier one.
+ * @property {Mailbox[]} [to]
+ * @property {Mailbox[]} [cc]
+ * @property {string} [subject]
+ * @property {string} [body]
+ * @property {Attachment[]} [attachments]
+ */
+
+/** @param {number} tabId */
+export function takenOver(tabId) {
+  return new Refusal(
+    "conflict",
+    `The person has edited or saved the composer with tabId ${tabId}, so it is theirs now.`,
+    "Leave it to them, or open another with new_window.",
+  );
+}
+
+export class Composer {
+  /** As the agent left it, never as the person changed it. */
+  shown = {
+    /** @type {Mailbox | undefined} */ from: undefined,
+    /** @type {Mailbox[]} */ to: [],
+    /** @type {Mailbox[]} */ cc: [],
+    subject: "",
+  };
+  body = "";
+  /** @type {{id: number, name: string, size: number, local: boolean}[]} */
+  files = [];
+  identityId = "";
+  /** @type {Mailbox[]} What the identity copies all its mail to. */
+  #automaticCc = [];
+  #isPlainText = false;
+  #touched = false;
+  #asLeft = "";
+
+  /** @param {number} tabId */
+  constructor(tabId) {
+    this.tabId = tabId;
+  }
+
+  /**
+   * Opens one with only Thunderbird's signature and quote: a body given here would replace both.
+   * @template T
+   * @param {import("./plan.js").Plan} plan
+   * @param {(composer: Composer) => Promise<T>} finish If this fails, the window is closed.
+   */
+  static async open({ identity, original, replyAll }, finish) {
+    const details = { identityId: identity.id };
+    const type = replyAll ? "replyToAll" : "replyToSender";
+    const tab = await (original
+      ? messenger.compose.beginReply(original.header.id, type, details)
+      : messenger.compose.beginNew(details));
+    const composer = new Composer(/** @type {number} */ (tab.id));
+    try {
+      await messenger.tabs.executeScript(composer.tabId, { file: "/compose/editor.js" });
+      const { cc, isPlainText } = await messenger.compose.getComposeDetails(composer.tabId);
+      const named = original ? Object.values(original.people).flat() : [];
+      composer.#automaticCc = without(await mailboxesIn(cc), named);
+      composer.#isPlainText = Boolean(isPlainText);
+      return await finish(composer);
+    } catch (error) {
+      await composer.close().catch(() => {}); // The person may have closed it first.
+      throw error;
+    }
+  }
+
+  /** @param {Content} content */
+  async write({ to, cc, subject, body, attachments }) {
+    const files = attachments && (await released(attachments));
+    if (await this.#tellEditor(body)) throw takenOver(this.tabId);
+    this.body = body ?? this.body;
+    const copies = cc && without([...cc, ...this.#automaticCc], []);
+    try {
+      await messenger.compose.setComposeDetails(this.tabId, {
+        ...(to && { to: to.map(written) }),
+        ...(copies && { cc: copies.map(written) }),
+        ...(subject !== undefined && { subject }),
+      });
+      if (files) await this.#attach(files, attachments);
+    } finally {
+      await this.#note();
+    }
+    const sameAs = (/** @type {Mailbox[]} */ a, /** @type {Mailbox[]} */ b) =>
+      String(a.map(keyOf)) === String(b.map(keyOf));
+    if ((to && !sameAs(to, this.shown.to)) || (copies && !sameAs(copies, this.shown.cc))) {
+      const message = "Thunderbird did not take the recipients as they were given.";
+      throw new Refusal("failed", message, "Give the addresses without names.");
+    }
+  }
+
+  /** @param {{file: File, name: string}[]} files @param {Attachment[]} attachments */
+  async #attach(files, attachments) {
+    for (const { id } of this.files.splice(0)) {
+      await messenger.compose.removeAttachment(this.tabId, id);
+    }
+    for (const [at, { file, name }] of files.entries()) {
+      const { id } = await messenger.compose.addAttachment(this.tabId, { file, name });
+      this.files.push({ id, name, size: file.size, local: attachments[at].local });
+    }
+  }
+
+  /** Whether the person has typed in the body; if so, `text` was not put in. @param {string} [text] */
+  async #tellEditor(text) {
+    const message = { text, isPlainText: this.#isPlainText };
+    const { typed } = await messenger.tabs.sendMessage(this.tabId, message);
+    return Boolean(typed);
+  }
+
+  async #read() {
+    const { body, plainTextBody, isModified, ...fields } =
+      await messenger.compose.getComposeDetails(this.tabId);
+    const { identityId, from, to, cc, bcc, replyTo, subject, priority, deliveryFormat } = fields;
+    const files = await messenger.compose.listAttachments(this.tabId);
+    const chosen = [identityId, from, to, cc, bcc, replyTo, subject, priority, deliveryFormat];
+    return { fields, isModified, content: JSON.stringify([chosen, files]) };
+  }
+
+  async #note() {
+    await messenger.compose.setComposeDetails(this.tabId, { isModified: false });
+    const { fields, content } = await this.#read();
+    this.#asLeft = content;
+    this.identityId = fields.identityId ?? "";
+    this.shown = {
+      from: (await mailboxesIn(fields.from))[0],
+      to: await mailboxesIn(fields.to),
+      cc: await mailboxesIn(fields.cc),
+      subject: fields.subject ?? "",
+    };
+  }
+
+  /**
+   * Saving clears `isModified`, the only sign of an address that is half typed. Thunderbird saves
+   * by itself only after an edit, so either way the composer is the person's.
+   */
+  saved() {
+    this.#touched = true;
+  }
+
+  /** Once true, true for good. */
+  async touched() {
+    if (this.#touched) return true;
+    const { isModified, content } = await this.#read();
+    if (isModified || content !== this.#asLeft || (await this.#tellEditor())) this.#touched = true;
+    return this.#touched;
+  }
+
+  /** Thunderbird asks nobody and saves nothing. */
+  close() {
+    return messenger.tabs.remove(this.tabId);
+  }
+}

@@ -1,0 +1,199 @@
+// The composers that agents have open. Any other compose window does not exist for them.
+
+import { pause } from "../bridge/deadline.js";
+import { Refusal } from "../bridge/refusal.js";
+import { isVisible } from "../mailbox/entries.js";
+import { attachmentsOf, requireAttachable } from "./attachments.js";
+import { Composer, takenOver } from "./composer.js";
+import { showMark } from "./mark.js";
+import { chooseIdentity, keyOf, visibleIdentities } from "./people.js";
+import { planMessage, warningsFor } from "./plan.js";
+import { requireFitting } from "./request.js";
+
+/**
+ * @typedef {import("./request.js").Request} Request
+ * @typedef {import("./uploads.js").Bytes} Bytes
+ * @typedef {object} Prepared
+ * @property {Composer} composer
+ * @property {import("./plan.js").Plan} plan
+ * @property {string} topic
+ * @property {string[]} warnings
+ * @property {string} [sheet] The one that draws its mark.
+ */
+
+const CLOSE_MS = 5_000;
+
+/** @type {Map<number, Prepared>} */
+const prepared = new Map();
+
+export function watchComposers() {
+  messenger.tabs.onRemoved.addListener((tabId) => prepared.delete(tabId));
+  messenger.compose.onAfterSave.addListener(({ id = -1 }) => prepared.get(id)?.composer.saved());
+}
+
+/** True also after the person has edited it. @param {number} tabId */
+export function preparedByAgent(tabId) {
+  return prepared.has(tabId);
+}
+
+/**
+ * Equal for two messages that would be the same mail twice.
+ * @param {Partial<Request>} request
+ */
+function topicOf({ to = [], subject = "", replyTo }) {
+  if (replyTo) return JSON.stringify([replyTo.messageId, replyTo.date]);
+  return JSON.stringify([[...new Set(to.map(keyOf))].sort(), subject.trim().toLowerCase()]);
+}
+
+/** The person may have hidden an account, or the mail that is answered, since a window opened. */
+async function visible() {
+  const identities = (await visibleIdentities()).map(({ id }) => id);
+  const found = [];
+  for (const item of [...prepared.values()]) {
+    const header = item.plan.original?.header;
+    const now = header && (await messenger.messages.get(header.id).catch(() => header));
+    if (identities.includes(item.composer.identityId) && (!now || isVisible(now))) found.push(item);
+  }
+  return found;
+}
+
+/** @param {number | undefined} tabId */
+async function find(tabId) {
+  const all = await visible();
+  const [item, other] = all.filter(({ composer }) => (tabId ?? composer.tabId) === composer.tabId);
+  if (!item) {
+    const which = tabId === undefined ? "" : ` with tabId ${tabId}`;
+    const next = "It may have been sent or closed. Call list_open_composes_for_review.";
+    throw new Refusal("not_found", `No composer${which} that an agent prepared is open.`, next);
+  }
+  if (other) {
+    const ids = all.map(({ composer }) => composer.tabId).join(", ");
+    throw new Refusal("ambiguous", `Several composers are open: tabId ${ids}.`, "Give tab_id.");
+  }
+  return item;
+}
+
+/** @param {string} topic */
+async function requireNew(topic) {
+  const twin = (await visible()).find((item) => item.topic === topic);
+  if (!twin) return;
+  throw new Refusal(
+    "conflict",
+    `A composer for this message is already open, with tabId ${twin.composer.tabId}.`,
+    "Change it with update_compose_for_review, or pass new_window for a second one.",
+  );
+}
+
+/** @param {Prepared} item */
+async function mark(item) {
+  const { tabId, shown, body, files } = item.composer;
+  const recipients = [...shown.to, ...shown.cc];
+  const original = item.plan.original?.people;
+  item.warnings = await warningsFor({ recipients, body, files, original });
+  item.sheet = await showMark(tabId, item.warnings, item.sheet);
+}
+
+/** @param {Prepared} item */
+function describe({ composer, warnings }) {
+  const attachments = composer.files.map(({ name, size }) => ({ name, size }));
+  return { tabId: composer.tabId, ...composer.shown, attachments, warnings };
+}
+
+/**
+ * Calls that concern the same thing take turns, so none judges a window that another is filling.
+ * @template T
+ * @param {string | number} concern @param {() => Promise<T>} work @returns {Promise<T>}
+ */
+async function inTurn(concern, work) {
+  return await navigator.locks.request(`composer ${concern}`, work);
+}
+
+/** Refuses what `openComposer` would, short of the bytes. @param {Request} request @param {boolean} newWindow */
+export async function checkComposer(request, newWindow) {
+  await planMessage(request);
+  await requireAttachable(request.attachments ?? []);
+  if (!newWindow) await requireNew(topicOf(request));
+  return { topic: topicOf(request) };
+}
+
+/** @param {Request} request @param {Bytes[]} chunks @param {boolean} newWindow */
+export async function openComposer(request, chunks, newWindow) {
+  const plan = await planMessage(request);
+  const attachments = await attachmentsOf(request.attachments ?? [], chunks);
+  const topic = topicOf(request);
+  return inTurn(topic, async () => {
+    if (!newWindow) await requireNew(topic);
+    return Composer.open(plan, async (composer) => {
+      await composer.write({ ...request, attachments });
+      // Answering the person's own mail, Thunderbird switches to the identity that wrote it.
+      chooseIdentity(await visibleIdentities(), composer.identityId);
+      const item = { composer, plan, topic, warnings: [] };
+      await mark(item);
+      prepared.set(composer.tabId, item);
+      return describe(item);
+    });
+  });
+}
+
+export async function listComposers() {
+  const composers = [];
+  for (const item of await visible()) {
+    const { tabId } = item.composer;
+    const editedByUser = await inTurn(tabId, () => item.composer.touched()).catch(async (error) => {
+      if (await isOpen(tabId)) throw error;
+    });
+    if (editedByUser !== undefined) composers.push({ ...describe(item), editedByUser });
+  }
+  return { composers };
+}
+
+/**
+ * @template T
+ * @param {Prepared} item @param {() => Promise<T>} work
+ */
+function ifUntouched({ composer }, work) {
+  return inTurn(composer.tabId, async () => {
+    await find(composer.tabId);
+    if (await composer.touched()) throw takenOver(composer.tabId);
+    return work();
+  });
+}
+
+/** @param {number | undefined} tabId @param {import("./request.js").Change} change @param {Bytes[]} chunks */
+export async function updateComposer(tabId, change, chunks) {
+  const item = await find(tabId);
+  requireFitting(change, Boolean(item.plan.original));
+  const attachments = change.attachments && (await attachmentsOf(change.attachments, chunks));
+  return ifUntouched(item, async () => {
+    try {
+      await item.composer.write({ ...change, attachments });
+    } finally {
+      // Whatever part of the change went in, the mark must tell of it.
+      if (!item.plan.original) item.topic = topicOf(item.composer.shown);
+      await mark(item);
+    }
+    return describe(item);
+  });
+}
+
+/** @param {number} tabId */
+async function isOpen(tabId) {
+  return (await messenger.tabs.query({ type: "messageCompose" })).some(({ id }) => id === tabId);
+}
+
+/** @param {number} tabId */
+export async function closeComposer(tabId) {
+  const item = await find(tabId);
+  return ifUntouched(item, async () => {
+    await item.composer.close();
+    const deadline = performance.now() + CLOSE_MS;
+    while (await isOpen(tabId)) {
+      if (performance.now() > deadline) {
+        throw new Refusal("failed", "The composer is still open.", "Ask the person to close it.");
+      }
+      await pause(50);
+    }
+    prepared.delete(tabId);
+    return { tabId };
+  });
+}

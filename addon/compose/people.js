@@ -1,0 +1,102 @@
+// Who a message is from and to.
+
+import { Refusal } from "../bridge/refusal.js";
+import { accountVisible } from "../privacy/visibility.js";
+
+/**
+ * @typedef {import("./request.js").Mailbox} Mailbox
+ * @typedef {messenger.identities.MailIdentity} Identity
+ * @typedef {Record<"from" | "to" | "cc" | "replyTo" | "followupTo" | "deliveredTo", Mailbox[]>} People
+ */
+
+/** @param {unknown} written One address list, or several. @returns {Promise<Mailbox[]>} */
+export async function mailboxesIn(written) {
+  const lists = [written ?? []].flat().map(String);
+  const parsed = await Promise.all(
+    lists.map((list) => messenger.messengerUtilities.parseMailboxString(list)),
+  );
+  return parsed.flat().flatMap(({ name = "", email }) => (email ? { name, address: email } : []));
+}
+
+/** Thunderbird parses this leniently, so a name loses what could pass for an address. @param {Mailbox} mailbox */
+export function written({ name, address }) {
+  const plain = name.replace(/[<>"\\\p{C}]/gu, "").trim();
+  return plain && !plain.includes("@") ? `"${plain}" <${address}>` : address;
+}
+
+/** @param {Mailbox} mailbox */
+export function keyOf({ address }) {
+  return address.toLowerCase();
+}
+
+/** Each address once, and none of `others`. @param {Mailbox[]} mailboxes @param {Mailbox[]} others */
+export function without(mailboxes, others) {
+  const seen = new Set(others.map(keyOf));
+  return mailboxes.filter((mailbox) => !seen.has(keyOf(mailbox)) && seen.add(keyOf(mailbox)));
+}
+
+/** @param {Identity} identity @returns {Mailbox} */
+export function mailboxOf({ name = "", email = "" }) {
+  return { name, address: email };
+}
+
+/** @param {Record<string, string[]>} headers @returns {Promise<People>} */
+export async function peopleOf(headers) {
+  const delivery = ["delivered-to", "x-original-to", "envelope-to"];
+  return {
+    from: await mailboxesIn(headers.from),
+    to: await mailboxesIn(headers.to),
+    cc: await mailboxesIn(headers.cc),
+    replyTo: await mailboxesIn(headers["mail-reply-to"] ?? headers["reply-to"]),
+    followupTo: await mailboxesIn(headers["mail-followup-to"]),
+    deliveredTo: await mailboxesIn(delivery.flatMap((name) => headers[name] ?? [])),
+  };
+}
+
+/** The default account's first, and each account's default first. */
+export async function visibleIdentities() {
+  const first = (await messenger.accounts.getDefault(false))?.id;
+  return (await messenger.accounts.list(false))
+    .filter(({ id }) => accountVisible(id))
+    .sort((a, b) => Number(b.id === first) - Number(a.id === first))
+    .flatMap(({ identities }) => identities);
+}
+
+/**
+ * Left to itself Thunderbird answers all mail from the default identity.
+ * @param {Identity[]} identities
+ * @param {string | undefined} wanted
+ * @param {{accountId: string, people: People}} [original]
+ */
+export function chooseIdentity(identities, wanted, original) {
+  const chosen =
+    wanted === undefined
+      ? (original && addressed(identities, original)) || identities[0]
+      : identities.find(({ id }) => id === wanted);
+  if (chosen) return chosen;
+  const message = `There is no identity ${wanted ?? "to write from"}.`;
+  throw new Refusal("not_found", message, "list_accounts gives each account's identities.");
+}
+
+/** @param {Identity[]} identities @param {{accountId: string, people: People}} original */
+function addressed(identities, { accountId, people }) {
+  const here = identities.filter((identity) => identity.accountId === accountId);
+  const named = [people.from, people.to, people.cc, people.deliveredTo].flat().map(keyOf);
+  const addresses = [...named, ...named.map((address) => address.replace(/\+[^@]*/, ""))];
+  const among = (/** @type {Identity[]} */ some) =>
+    addresses.flatMap((address) => some.filter((it) => keyOf(mailboxOf(it)) === address))[0];
+  return among(here) ?? among(identities) ?? here[0];
+}
+
+/**
+ * Whom a reply goes to, by Thunderbird's rules, for a draft that is shown before any composer exists.
+ * @param {People} people @param {boolean} all @param {Mailbox[]} own
+ */
+export function replyRecipients({ from, to, cc, replyTo, followupTo }, all, own) {
+  if (from.length && !without(from, own).length) return { to, cc: all ? cc : [] };
+  if (all && followupTo.length) return { to: followupTo, cc: [] };
+  const author = replyTo.length ? replyTo : from;
+  if (!all) return { to: author, cc: [] };
+  const everyone = without([...author, ...to], own);
+  return { to: everyone, cc: without(cc, [...own, ...everyone]) };
+}

@@ -1,0 +1,119 @@
+// What an agent may say about a message, checked at the edge. There is no field for markup, blind
+// copies, headers or a time to send, and nothing here can begin a new header line.
+
+import { Refusal } from "../bridge/refusal.js";
+import {
+  flag,
+  identifier,
+  integer,
+  list,
+  object,
+  optional,
+  reference,
+  text,
+} from "../bridge/shape.js";
+
+/**
+ * @template T
+ * @typedef {import("../bridge/shape.js").Shape<T>} Shape
+ */
+/**
+ * @typedef {ReturnType<typeof mailbox>} Mailbox
+ * @typedef {ReturnType<typeof attachment>} Described An attachment without its bytes.
+ * @typedef {ReturnType<typeof message>} Request
+ * @typedef {ReturnType<typeof change>} Change
+ */
+
+export const MAX_ATTACHMENTS = 100;
+export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+/** About what mail providers accept. */
+export const MAX_TOTAL_BYTES = 25 * 1024 * 1024;
+/** Past these a person cannot review what they send. */
+const MAX_RECIPIENTS = 100;
+const MAX_BODY = 100_000;
+/** The longest line that mail may have. */
+const MAX_SUBJECT = 998;
+
+const ATOM = String.raw`[^\s\p{C}()<>[\]:;@\\,."]+`;
+const LABEL = String.raw`[\p{L}\p{N}](?:[\p{L}\p{N}\p{M}-]*[\p{L}\p{N}\p{M}])?`;
+const ADDRESS = new RegExp(String.raw`^${ATOM}(?:\.${ATOM})*@${LABEL}(?:\.${LABEL})+$`, "u");
+const ONE_LINE = /^[^\p{Cc}\p{Cs}\u2028\u2029]*$/u;
+
+/** @param {string} message */
+export function invalid(message) {
+  return new Refusal("invalid_argument", message, "Correct it and try again.");
+}
+
+/** @param {number} limit @param {RegExp} pattern @param {string} wanted @returns {Shape<string>} */
+function matching(limit, pattern, wanted) {
+  return (value, name) => {
+    const given = text(limit)(value, name);
+    if (!pattern.test(given)) throw invalid(`${name} must be ${wanted}.`);
+    return given;
+  };
+}
+
+const line = (/** @type {number} */ limit) =>
+  matching(limit, ONE_LINE, "one line, with no line break or control character");
+export const sha256 = matching(64, /^[0-9a-f]{64}$/, "a SHA-256 in lower-case hex");
+export const uploadId = text(64);
+export const tabId = integer(0);
+
+const mailbox = object({
+  name: line(200),
+  address: matching(254, ADDRESS, "an email address"),
+});
+
+const attachment = object({
+  name: line(255),
+  contentType: line(255),
+  size: integer(0),
+  sha256,
+  /** The mail that it comes from. Without one it is a file from this computer. */
+  message: optional(reference),
+});
+
+/** @type {Shape<Described[]>} */
+const attachments = (value, name) => {
+  const all = list(attachment, MAX_ATTACHMENTS)(value, name);
+  const tooLarge = (/** @type {string} */ what, /** @type {number} */ limit) =>
+    new Refusal("limit_exceeded", `${what} over ${limit} bytes.`, "Attach less.");
+  const large = all.find(({ size }) => size > MAX_FILE_BYTES);
+  if (large) throw tooLarge(`The attachment ${large.name} is`, MAX_FILE_BYTES);
+  if (all.reduce((sum, { size }) => sum + size, 0) > MAX_TOTAL_BYTES) {
+    throw tooLarge("Together the attachments are", MAX_TOTAL_BYTES);
+  }
+  return all;
+};
+
+/** @type {Shape<string>} */
+const body = (value, name) => {
+  const lines = text(MAX_BODY)(value, name).replace(/\r\n?|[\u2028\u2029]/g, "\n");
+  if (/[^\P{Cc}\n\t]|\p{Cs}/u.test(lines)) throw invalid(`${name} holds a control character.`);
+  return lines;
+};
+
+const changeable = {
+  to: optional(list(mailbox, MAX_RECIPIENTS)),
+  cc: optional(list(mailbox, MAX_RECIPIENTS)),
+  subject: optional(line(MAX_SUBJECT)),
+  attachments: optional(attachments),
+};
+
+export const change = object({ ...changeable, body: optional(body) });
+
+export const message = object({
+  ...changeable,
+  body,
+  identityId: optional(identifier),
+  replyTo: optional(reference),
+  replyAll: optional(flag),
+});
+
+/** @param {Change} given @param {boolean} isReply */
+export function requireFitting({ to, cc, subject }, isReply) {
+  if (isReply && (to ?? cc ?? subject) !== undefined) {
+    throw invalid("A reply takes its to, cc and subject from the message that it answers.");
+  }
+  if (to?.length === 0) throw invalid("to must name at least one recipient.");
+}

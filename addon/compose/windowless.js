@@ -1,0 +1,64 @@
+// Saves a new draft with no window, where Thunderbird can. It adds no signature there, and can
+// neither thread a reply nor encrypt a draft, so those go through a composer.
+
+import { released } from "./attachments.js";
+import { written } from "./people.js";
+
+/** @typedef {import("./people.js").Identity} Identity */
+
+/** @returns {((details: object) => Promise<{messages: messenger.messages.MessageHeader[]}>) | undefined} */
+function saveMessage() {
+  return Reflect.get(messenger.messages, "saveMessage");
+}
+
+/** @param {import("./plan.js").Plan} plan */
+export function canSaveInBackground({ identity, original }) {
+  /** @type {{canEncrypt: boolean}[]} */
+  const ciphers = Object.values(Reflect.get(identity, "encryptionCapabilities") ?? {});
+  const encrypts = ciphers.some(({ canEncrypt }) => canEncrypt);
+  // Only a composer takes in a logo that the signature names by its file.
+  const linksAFile = /\bfile:/i.test(identity.signature ?? "");
+  return Boolean(saveMessage()) && !original && !encrypts && !linksAFile;
+}
+
+/** @param {string} text */
+function asHtml(text) {
+  return text.replace(/[&<>]/g, (it) => `&#${it.charCodeAt(0)};`).replaceAll("\n", "<br>");
+}
+
+/** The same block that editor.js makes. @param {string} text */
+function asBlock(text) {
+  return /^ | {2}|\t/m.test(text)
+    ? `<pre style="font: inherit; white-space: pre-wrap">${asHtml(text)}</pre>`
+    : `<p>${asHtml(text)}</p>`;
+}
+
+/** Laid out as the composer does, which finds a signature by its class. @param {string} text @param {Identity} identity */
+async function signed(text, { composeHtml, signature = "", signatureIsPlainText }) {
+  const separator = /^-- $/m.test(signature) ? "" : "-- \n";
+  if (composeHtml) {
+    const html = signatureIsPlainText
+      ? asHtml(separator + signature)
+      : asHtml(separator) + signature;
+    const end = signature && `<div class="moz-signature">${html}</div>`;
+    return { body: `<!DOCTYPE html><html><body>${asBlock(text)}${end}</body></html>` };
+  }
+  const plain = signatureIsPlainText
+    ? signature
+    : await messenger.messengerUtilities.convertToPlainText(signature);
+  const end = signature && `\n\n${separator}${plain}`;
+  return { isPlainText: true, plainTextBody: `${text}${end}\n` };
+}
+
+/** @param {Identity} identity @param {Required<import("./composer.js").Content>} content */
+export async function saveInBackground(identity, { to, cc, subject, body, attachments }) {
+  const saved = await saveMessage()?.({
+    identityId: identity.id,
+    to: to.map(written),
+    ...(cc.length && { cc: cc.map(written) }),
+    subject,
+    ...(await signed(body, identity)),
+    attachments: await released(attachments),
+  });
+  return saved?.messages ?? [];
+}

@@ -1,0 +1,194 @@
+"""The compose fields, and their way to the add-on. Attachments go first, in chunks."""
+
+import base64
+import hashlib
+import mimetypes
+import os
+import re
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from draftsafe.bridge import Failure
+from draftsafe.tools._local_files import (
+    MAX_FILE_BYTES,
+    attachment_roots,
+    read_local_file,
+    too_large,
+)
+from draftsafe.tools._recipients import read_recipients
+from draftsafe.tools._tool import Arguments, Call, MessageId
+
+MAX_ATTACHMENTS = 100
+MAX_TOTAL_BYTES = 25 * 1024 * 1024
+CHUNK_BYTES = 2 * 1024 * 1024  # In base64 it stays under the bridge's limit for a body.
+MAX_RECIPIENT_CHARACTERS = 2000
+MAX_NAME_CHARACTERS = 120
+DISCARD_SECONDS = 3
+_NOT_IN_A_LINE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+
+
+def _one_line(text: str) -> str:
+    if _NOT_IN_A_LINE.search(text):
+        raise ValueError("a line break or control character is not allowed in a header")
+    return text
+
+
+def _addresses(text: str) -> str:
+    if len(text) > MAX_RECIPIENT_CHARACTERS:
+        raise ValueError(f"an address has over {MAX_RECIPIENT_CHARACTERS} characters")
+    read_recipients(_one_line(text))
+    return text
+
+
+Subject = Annotated[str, AfterValidator(_one_line)]
+Recipients = list[Annotated[str, AfterValidator(_addresses)]]
+
+
+class Attachment(Arguments):
+    source: Literal["local", "message"]
+    path: str | None = None
+    message_id: MessageId | None = None
+    part_name: str | None = None
+
+    @model_validator(mode="after")
+    def _fits_its_source(self) -> Self:
+        if self.source == "local":
+            if self.path is None or (self.message_id, self.part_name) != (None, None):
+                raise ValueError("a local attachment takes `path` and nothing else")
+        elif self.message_id is None or self.path is not None:
+            raise ValueError("a message attachment takes `message_id` and no `path`")
+        return self
+
+
+Attachments = Annotated[list[Attachment], Field(max_length=MAX_ATTACHMENTS)]
+
+
+class Outgoing(Arguments):
+    body: str
+    to: Recipients = Field(default_factory=list)
+    cc: Recipients = Field(default_factory=list)
+    subject: Subject | None = None
+    reply_to_message_id: MessageId | None = None
+    reply_all: bool = False
+    identity_id: str | None = None
+    attachments: Attachments = Field(default_factory=list)
+
+    @model_validator(mode="after")
+    def _new_or_reply(self) -> Self:
+        if self.reply_to_message_id is not None:
+            if self.to or self.cc or self.subject:
+                raise ValueError("A reply takes no `to`, `cc` or `subject`: it has the original's")
+        elif self.reply_all:
+            raise ValueError("`reply_all` needs `reply_to_message_id`")
+        elif not self.to:
+            raise ValueError("Give `to` for new mail, or `reply_to_message_id` for a reply")
+        return self
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content_type: str
+    content: bytes
+    message: dict[str, Any] | None = None
+    """The reference of the mail that it comes from."""
+
+    def described(self) -> dict[str, Any]:
+        name = _NOT_IN_A_LINE.sub(" ", self.name)
+        if len(name) > MAX_NAME_CHARACTERS:  # The end says what kind of file it is.
+            name = f"{name[: MAX_NAME_CHARACTERS - 21]}…{name[-20:]}"
+        return {
+            "name": name,
+            "contentType": _NOT_IN_A_LINE.sub("", self.content_type)[:MAX_NAME_CHARACTERS],
+            "size": len(self.content),
+            "sha256": hashlib.sha256(self.content).hexdigest(),
+            "message": self.message,
+        }
+
+
+def mailboxes(recipients: list[str]) -> list[dict[str, str]]:
+    return [mailbox for text in recipients for mailbox in read_recipients(text)]
+
+
+def message_of(call: Call, args: Outgoing, files: list[File]) -> dict[str, Any]:
+    """As the add-on takes it."""
+    message = {
+        "body": args.body,
+        "identityId": args.identity_id,
+        "attachments": [file.described() for file in files],
+    }
+    if args.reply_to_message_id is None:
+        people = {"to": mailboxes(args.to), "cc": mailboxes(args.cc)}
+        return {**message, **people, "subject": args.subject or ""}
+    original = _reference(call, args.reply_to_message_id)
+    return {**message, "replyTo": original, "replyAll": args.reply_all}
+
+
+def read_files(call: Call, attachments: list[Attachment]) -> list[File]:
+    files: list[File] = []
+    for attachment in attachments:
+        if attachment.message_id is None:
+            files.append(_local(attachment.path or ""))
+        else:
+            files.append(_from_mail(call, attachment.message_id, attachment.part_name))
+        if len(files[-1].content) > MAX_FILE_BYTES:
+            raise too_large(files[-1].name)
+        if sum(len(file.content) for file in files) > MAX_TOTAL_BYTES:
+            message = (
+                f"With {files[-1].name} the attachments are over 25 MiB "
+                f"({MAX_TOTAL_BYTES} bytes), the limit for one message."
+            )
+            raise Failure("limit_exceeded", message, "Spread them over several messages.")
+    return files
+
+
+@contextmanager
+def uploaded(call: Call, files: list[File]) -> Iterator[str | None]:
+    """The upload's name, for the call that uses it. After a failure the add-on holds none of it."""
+    content = memoryview(b"".join(file.content for file in files))
+    if not content:
+        yield None
+        return
+    upload = secrets.token_hex(16)
+    try:
+        for offset in range(0, len(content), CHUNK_BYTES):
+            chunk = content[offset : offset + CHUNK_BYTES]
+            data, digest = base64.b64encode(chunk).decode(), hashlib.sha256(chunk).hexdigest()
+            body = {"upload": upload, "offset": offset, "data": data, "sha256": digest}
+            call.bridge.call("uploads/add", body)
+        yield upload
+    except BaseException:
+        with suppress(Failure):  # The add-on also drops an upload that is left alone.
+            call.bridge.call("uploads/discard", {"upload": upload}, DISCARD_SECONDS)
+        raise
+
+
+def _local(path: str) -> File:
+    name, content = read_local_file(path, attachment_roots(os.environ))
+    content_type, _ = mimetypes.guess_type(f"file{PurePath(name).suffix}")
+    return File(name, content_type or "", content)
+
+
+def _reference(call: Call, message_id: int) -> dict[str, Any]:
+    return call.mailbox.references([message_id])[0]
+
+
+def _from_mail(call: Call, message_id: int, part_name: str | None) -> File:
+    from draftsafe.mail import read_headers, read_part
+
+    raw = call.mailbox.raw(message_id)
+    reference = _reference(call, message_id)
+    if part_name is None:
+        subject = read_headers(raw).subject or "message"
+        return File(f"{subject}.eml", "message/rfc822", raw, reference)
+    part = read_part(raw, part_name)
+    if part is None or part.attachment.detached:
+        message = f"Message {message_id} holds no attachment with the partName {part_name!r}."
+        raise Failure("not_found", message, "get_message lists its attachments.")
+    return File(part.attachment.name, part.attachment.content_type, part.data, reference)

@@ -1,0 +1,169 @@
+"""Preparing mail. These tools fill Thunderbird's own composer; only the person can send it."""
+
+import time
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from draftsafe.bridge import Failure
+from draftsafe.tools._outgoing import (
+    Attachments,
+    Outgoing,
+    Recipients,
+    Subject,
+    mailboxes,
+    message_of,
+    read_files,
+    uploaded,
+)
+from draftsafe.tools._tool import RESULT_BUDGET, Arguments, Call, Result, as_text, fitting, tool
+
+MAX_BATCH = 20
+SECONDS_FOR_A_WINDOW = 5  # With less time left a batch stops, so that its answer is not lost.
+AWAITING = {
+    "status": "awaiting_user_send",
+    "sent": False,
+    "nextStep": "Nothing is sent until the person clicks Send in Thunderbird. Tell them so, and "
+    "pass on any warnings.",
+}
+# What a composer's description gives up, in this order, when a result would be too long.
+_SPARED = ("attachments", "cc", "to", "warnings")
+
+
+class Open(Outgoing):
+    new_window: bool = False
+
+
+class OpenSeveral(Arguments):
+    messages: Annotated[list[Outgoing], Field(min_length=2, max_length=MAX_BATCH)]
+
+
+class Listing(Arguments):
+    after_tab_id: int = 0
+
+
+class Update(Arguments):
+    tab_id: int | None = None
+    body: str | None = None
+    to: Recipients | None = None
+    cc: Recipients | None = None
+    subject: Subject | None = None
+    attachments: Attachments | None = None
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if all(value is None for name, value in self if name != "tab_id"):
+            raise ValueError("Give at least one of `body`, `to`, `cc`, `subject`, `attachments`")
+        return self
+
+
+class Close(Arguments):
+    tab_id: int
+
+
+@tool("Prepare a message", effect="prepares")
+def open_compose_for_review(call: Call, args: Open) -> Result:
+    """Opens a message in Thunderbird's composer for the person to review and send. You cannot
+    send. New mail takes `to`, `cc` and `subject`; a reply takes `reply_to_message_id` instead.
+    `body` is plain text with no sign-off: Thunderbird adds the signature and quote. An attachment
+    is a local `path` (under Downloads, Documents or Desktop) or a `message_id` with a `part_name`;
+    without `part_name` it forwards that whole message. 10 MiB each, 25 MiB in all. The same
+    message twice is a conflict unless `new_window` is set."""
+    return AWAITING | _within(_open(call, args, args.new_window), RESULT_BUDGET)
+
+
+@tool("Prepare several messages", effect="prepares")
+def open_composes_for_review(call: Call, args: OpenSeveral) -> Result:
+    """Like open_compose_for_review, for 2 to 20 distinct messages. All are checked before any
+    opens. If one then fails, the earlier windows stay open and the error names them."""
+    total = len(args.messages)
+    topics: list[str] = []
+    opened: list[Result] = []
+    number = 0
+    try:
+        for number, message in enumerate(args.messages, 1):  # noqa: B007
+            topics.append(_check(call, message, topics))
+        for number, message in enumerate(args.messages, 1):
+            if time.monotonic() > call.deadline - SECONDS_FOR_A_WINDOW:
+                raise Failure("timeout", "The call ran out of time.", "Call again.")
+            opened.append(_within(_open(call, message, False), RESULT_BUDGET // total))
+            call.progress(number, total, f"Opened {number} of {total}")
+    except Failure as failure:
+        raise _stopped(failure, number, total, opened) from None
+    return AWAITING | {"composers": opened}
+
+
+@tool("List prepared messages", effect="reads")
+def list_open_composes_for_review(call: Call, args: Listing) -> Result:
+    """Lists the open composers that agents prepared, as they left them, with `editedByUser`. One
+    that is gone was sent or closed by the person. A long list gives `nextAfterTabId`."""
+    found = sorted(call.bridge.call("composers/list")["composers"], key=lambda it: it["tabId"])
+    wanted = [_within(it, RESULT_BUDGET) for it in found if it["tabId"] > args.after_tab_id]
+    shown = fitting(wanted)
+    more = {"nextAfterTabId": shown[-1]["tabId"]} if len(shown) < len(wanted) else {}
+    return {"composers": shown, **more}
+
+
+@tool("Change a prepared message", effect="prepares", destructive=True)
+def update_compose_for_review(call: Call, args: Update) -> Result:
+    """Replaces the given fields of a composer that you opened; the rest, the signature and the
+    quote stay. `to`, `cc` and `subject` are for new mail only. `tab_id` is optional when one is
+    open. A conflict once the person has edited it."""
+    files = read_files(call, args.attachments or [])
+    change = {
+        "body": args.body,
+        "subject": args.subject,
+        "to": None if args.to is None else mailboxes(args.to),
+        "cc": None if args.cc is None else mailboxes(args.cc),
+        "attachments": None if args.attachments is None else [it.described() for it in files],
+    }
+    with uploaded(call, files) as upload:
+        body = {"tabId": args.tab_id, "change": change, "upload": upload}
+        return AWAITING | _within(call.bridge.call("composers/update", body), RESULT_BUDGET)
+
+
+@tool("Close a prepared message", effect="prepares", destructive=True)
+def close_compose_for_review(call: Call, args: Close) -> Result:
+    """Discards a composer that you opened. A conflict once the person has edited it."""
+    closed = call.bridge.call("composers/close", {"tabId": args.tab_id})
+    return {"status": "closed", "sent": False, **closed}
+
+
+def _open(call: Call, args: Outgoing, new_window: bool) -> Result:
+    files = read_files(call, args.attachments)
+    message = message_of(call, args, files)
+    with uploaded(call, files) as upload:
+        body = {"message": message, "upload": upload, "newWindow": new_window}
+        return call.bridge.call("composers/open", body)
+
+
+def _check(call: Call, args: Outgoing, earlier: list[str]) -> str:
+    """Its files are read again when its turn comes, so a batch never holds more than one's."""
+    message = message_of(call, args, read_files(call, args.attachments))
+    topic: str = call.bridge.call("composers/check", {"message": message})["topic"]
+    if topic in earlier:
+        problem = f"It repeats the recipients and subject of message {earlier.index(topic) + 1}."
+        raise Failure("invalid_argument", problem, "Leave one of the two out.")
+    return topic
+
+
+def _stopped(failure: Failure, number: int, total: int, opened: list[Result]) -> Failure:
+    tabs = ", ".join(f"message {at} as tabId {it['tabId']}" for at, it in enumerate(opened, 1))
+    state = f"These stay open, unsent: {tabs}." if opened else "No window was opened."
+    rest = f" Then ask only for message {number} and those after it." if opened else ""
+    return Failure(
+        failure.code,
+        f"Message {number} of {total} failed: {failure.message} {state}",
+        failure.next_step + rest,
+        details={"failedNumber": number, "opened": opened},
+    )
+
+
+def _within(composer: dict[str, Any], budget: int) -> Result:
+    """The composer itself always shows everything."""
+    for name in _SPARED:
+        if len(as_text(composer)) <= budget:
+            break
+        cut = [*composer.get("leftOut", []), name]
+        composer = {key: value for key, value in composer.items() if key != name} | {"leftOut": cut}
+    return composer
