@@ -13,7 +13,7 @@ import { warningsOf } from "./warnings.js";
 async function readOriginal(reference) {
   const { header, headers } = await readSource(reference, "answer");
   const people = await peopleOf(headers);
-  return { reference, header, people, accountId: reference.accountId, subject: headers.subject };
+  return { header, people, accountId: reference.accountId };
 }
 
 /** @param {import("./request.js").Request} request */

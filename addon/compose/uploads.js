@@ -27,6 +27,14 @@ export function takeUpload(id) {
   return upload?.chunks ?? [];
 }
 
+/**
+ * Takes the upload that a call names before the call is checked, so no refusal leaves bytes behind.
+ * @param {unknown} unchecked
+ */
+export function claimUpload(unchecked) {
+  return takeUpload(Reflect.get(Object(unchecked), "upload"));
+}
+
 /** @param {{upload: string, offset: number, data: string, sha256: string}} chunk */
 export async function addChunk({ upload, offset, data, sha256 }) {
   try {

@@ -8,24 +8,24 @@ import {
   updateComposer,
 } from "../../compose/composers.js";
 import { change, message, sha256, tabId, uploadId } from "../../compose/request.js";
-import { addChunk, takeUpload } from "../../compose/uploads.js";
+import { addChunk, claimUpload, takeUpload } from "../../compose/uploads.js";
 import { route } from "../dispatch.js";
 import { MAX_BODY_BYTES } from "../limits.js";
 import { flag, integer, object, optional, text } from "../shape.js";
 
 /**
- * A route that uses up an upload. It does so first, so that no refusal leaves bytes behind.
+ * A route that uses up an upload.
  * @template T
  * @param {import("../shape.js").Shape<T>} takes
- * @param {(body: T, chunks: import("../../compose/uploads.js").Bytes[], caller: import("../dispatch.js").Caller) => Promise<object>} run
+ * @param {(body: T, chunks: import("../../compose/uploads.js").Bytes[]) => Promise<object>} run
  * @returns {import("../dispatch.js").Route}
  */
 function withUpload(takes, run) {
   return {
     needs: "asking",
-    run(body, caller) {
-      const chunks = takeUpload(Reflect.get(Object(body), "upload"));
-      return run(takes(body, ""), chunks, caller);
+    run(body) {
+      const chunks = claimUpload(body);
+      return run(takes(body, ""), chunks);
     },
   };
 }
