@@ -19,11 +19,15 @@ Code = Literal[
 
 
 class Failure(Exception):
-    def __init__(self, code: Code, message: str, next_step: str) -> None:
+    def __init__(
+        self, code: Code, message: str, next_step: str, details: dict[str, object] | None = None
+    ) -> None:
         super().__init__(message)
         self.code: Code = code
         self.message = message
         self.next_step = next_step
+        self.details = details or {}
+        """More fields for the agent's `error`."""
 
 
 class Unreachable(Failure):

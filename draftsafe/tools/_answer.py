@@ -63,5 +63,5 @@ def failed(failure: Failure) -> CallToolResult:
     if len(message) > MAX_ERROR_CHARACTERS:
         message = message[:MAX_ERROR_CHARACTERS] + "… (cut)"
     error = {"code": failure.code, "message": message, "nextStep": failure.next_step}
-    text = _encodable({"error": error})
+    text = _encodable({"error": error | failure.details})
     return CallToolResult(content=[TextContent(type="text", text=text)], is_error=True)
