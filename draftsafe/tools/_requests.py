@@ -72,7 +72,17 @@ def awaited(call: Call, report: Result, end: float) -> Result:
         except Failure as failure:
             then = f"Then call get_request_status with {report['requestId']} before asking again."
             raise Failure(failure.code, failure.message, f"{failure.next_step} {then}") from None
-    return report
+    return report | {"draft": _row(call, report["draft"])} if "draft" in report else report
+
+
+def _row(call: Call, reference: Result) -> Result | None:
+    """None once the person has sent, changed or deleted that draft."""
+    try:
+        return call.mailbox.rows(call.mailbox.identify([reference]))[0]
+    except Failure as failure:
+        if failure.code != "not_found":
+            raise
+        return None
 
 
 def _summary(report: Result) -> Result:

@@ -1,6 +1,7 @@
 """Preparing mail. These tools fill Thunderbird's own composer; only the person can send it."""
 
 import time
+from contextlib import ExitStack
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
@@ -16,6 +17,7 @@ from draftsafe.tools._outgoing import (
     read_files,
     uploaded,
 )
+from draftsafe.tools._requests import Asking, ask
 from draftsafe.tools._tool import RESULT_BUDGET, Arguments, Call, Result, as_text, fitting, tool
 
 MAX_BATCH = 20
@@ -59,6 +61,10 @@ class Update(Arguments):
 
 class Close(Arguments):
     tab_id: int
+
+
+class Draft(Asking, Outgoing):
+    pass
 
 
 @tool("Prepare a message", effect="prepares")
@@ -127,6 +133,21 @@ def close_compose_for_review(call: Call, args: Close) -> Result:
     """Discards a composer that you opened. A conflict once the person has edited it."""
     closed = call.bridge.call("composers/close", {"tabId": args.tab_id})
     return {"status": "closed", "sent": False, **closed}
+
+
+@tool("Ask to save a draft", effect="asks", waits=True)
+def create_draft(call: Call, args: Draft) -> Result:
+    """Asks the person to save a message to Drafts, with the fields of open_compose_for_review.
+    It always needs their Allow, and sends nothing. When approved, `draft` is its row. For mail
+    that they will send now, open a composer instead."""
+    with ExitStack() as stack:
+
+        def build() -> Result:
+            files = read_files(call, args.attachments)
+            message = message_of(call, args, files)
+            return {"message": message, "upload": stack.enter_context(uploaded(call, files))}
+
+        return ask(call, "draft", args, build)
 
 
 def _open(call: Call, args: Outgoing, new_window: bool) -> Result:
