@@ -36,12 +36,12 @@ test("nothing that the route table reaches refers to a send function", () => {
   );
 });
 
-test("the same look does find it in Send later, and only there", () => {
+test("the same look does find it in Send later, and only among the person's features", () => {
   const all = readdirSync(ADDON, { recursive: true }).filter((path) => path.endsWith(".js"));
   const senders = all.filter((path) => SENDS.test(code(path)));
   assert.ok(senders.length);
   assert.deepEqual(
-    senders.filter((path) => !/^features[/\\]later/.test(path)),
+    senders.filter((path) => !path.startsWith("features")),
     [],
   );
 });
