@@ -1,0 +1,68 @@
+"""Measures the reader on one core: `python -m tests.reading.bench`."""
+
+import email
+import email.policy
+import random
+import time
+import tracemalloc
+
+from draftsafe.mail import read_message
+from draftsafe.mail.threads import said_once
+from tests.reading.mime import conversation, file, mail, multipart, newsletter, part
+
+
+def seconds(read, messages):
+    """The processor time of the best of three rounds."""
+    rounds = []
+    for _ in range(3):
+        start = time.process_time()
+        for raw in messages:
+            read(raw)
+        rounds.append(time.process_time() - start)
+    return min(rounds)
+
+
+def with_standard_library(raw):
+    message = email.message_from_bytes(raw, policy=email.policy.default)
+    headers = [message[name] for name in ("from", "to", "subject", "date")]
+    return headers, message.get_body(("html", "plain")).get_content()
+
+
+def ordinary_mail():
+    """Replies up to five deep, half of them HTML; 10% newsletters; 10% with a 30 KB file."""
+    replies = [raw for style in ("marks", "html", "outlook", "html") for raw in conversation(style, 5)[1]]
+    news = mail(part(newsletter(20), "text/html"))
+    report = file("report.pdf", random.Random(1).randbytes(30_000))
+    return (replies + [news, mail(multipart("mixed", part("Attached."), report))] * 3) * 30
+
+
+def peak_bytes(raw):
+    tracemalloc.start()
+    read_message(raw)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def main():
+    messages = ordinary_mail()
+    ours, standard = (seconds(read, messages) for read in (read_message, with_standard_library))
+    print(f"Ordinary mail: {len(messages) / ours:,.0f} messages a second,")
+    print(f"  {standard / ours:.1f} times as fast as `email` with policy.default, which only decodes")
+    for name, make in {
+        "newsletter": lambda size: mail(part(newsletter(100 * size), "text/html")),
+        "plain reply": lambda size: mail("Yes.\n> Is it so?\n" * 2000 * size, "Re: Plan"),
+        "attachment": lambda size: mail(multipart("mixed", file("a.bin", bytes(2**20 * size)))),
+    }.items():
+        small, large = make(1), make(10)
+        slower = seconds(read_message, [large]) / seconds(read_message, [small])
+        larger = peak_bytes(large) / peak_bytes(small)
+        print(f"Ten times the {name}: {slower:.1f} times the time, {larger:.1f} times Python's memory")
+    for style in ("marks", "outlook", "html"):
+        thread = [read_message(raw) for raw in conversation(style)[1]]
+        whole = sum(len(message.body + message.quoted) for message in thread)
+        print(f"30 replies ({style}): {sum(map(len, said_once(thread))) / whole:.1%} of {whole:,} characters")
+
+
+if __name__ == "__main__":
+    main()
