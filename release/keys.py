@@ -44,7 +44,7 @@ def keygen(root: Path, key_file: Path, recovery_file: Path, url: str) -> None:
     except OSError:
         key_file.unlink()
         raise
-    _pin(root, url.rstrip("/") + "/", key, 0, recovery)
+    pin(root, url.rstrip("/") + "/", key, 0, recovery)
 
 
 def rotate(root: Path, key_file: Path, recovery_file: Path) -> None:
@@ -57,7 +57,7 @@ def rotate(root: Path, key_file: Path, recovery_file: Path) -> None:
     _write_key(key_file, key)
     change = statements.key_change(number, key, recovery)
     (root / KEY_CHANGE_FILE).write_bytes(statements.encode(change))
-    _pin(root, json.loads((root / CHANNEL_FILE).read_bytes())["url"], key, number, recovery)
+    pin(root, json.loads((root / CHANNEL_FILE).read_bytes())["url"], key, number, recovery)
 
 
 def pinned_channel(root: Path) -> Channel:
@@ -115,7 +115,7 @@ def _write_key(path: Path, key: SigningKey) -> None:
         file.write(f"-----BEGIN {LABEL}-----\n{body}\n-----END {LABEL}-----\n")
 
 
-def _pin(root: Path, url: str, key: SigningKey, number: int, recovery: SigningKey) -> None:
+def pin(root: Path, url: str, key: SigningKey, number: int, recovery: SigningKey) -> None:
     channel = {
         "version": CHANNEL_FORMAT,
         "url": url,
