@@ -122,6 +122,6 @@ def pin(root: Path, url: str, key: SigningKey, number: int, recovery: SigningKey
         "keyNumber": number,
         "recoveryKey": statements.public_half(recovery),
     }
-    (root / CHANNEL_FILE).parent.mkdir(exist_ok=True)
+    (root / CHANNEL_FILE).parent.mkdir(parents=True, exist_ok=True)
     (root / PUBLIC_KEY_FILE).write_bytes(f"{statements.public_half(key)}\n".encode())
     (root / CHANNEL_FILE).write_bytes(statements.encode(channel))

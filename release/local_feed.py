@@ -1,11 +1,11 @@
 """A feed on loopback: real HTTPS under a throwaway CA, for the rehearsal and the tests."""
 
+import socket
 import ssl
 from collections.abc import Callable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from socketserver import TCPServer
 from threading import Thread
 from typing import Any, Self
 
@@ -16,20 +16,20 @@ Answer = bytes | Callable[[BaseHTTPRequestHandler], None]
 
 
 class LocalFeed(ThreadingHTTPServer):
-    def __init__(self, folder: Path) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, folder: Path, listener: socket.socket | None = None) -> None:
+        """`listener` is a socket to serve on, such as one in a sandbox's network."""
+        super().__init__(("127.0.0.1", 0), _Handler, bind_and_activate=False)
+        self.socket.close()
+        self.socket = listener or socket.create_server(("127.0.0.1", 0))
         self.files: dict[str, Answer] = {}  # By name: the bytes, or a function that answers.
         self.asked: list[str] = []
-        self.url = f"https://127.0.0.1:{self.server_address[1]}/"
+        self.url = f"https://127.0.0.1:{self.socket.getsockname()[1]}/"
         self.ca_file = folder / "feed-ca.pem"
         authority = trustme.CA()
         authority.cert_pem.write_to_path(self.ca_file)
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         authority.issue_cert("127.0.0.1").configure_cert(context)
         self.socket = context.wrap_socket(self.socket, True, do_handshake_on_connect=False)
-
-    def server_bind(self) -> None:
-        TCPServer.server_bind(self)  # HTTPServer's would look this machine's name up.
 
     def __enter__(self) -> Self:
         Thread(target=self.serve_forever, args=(POLL_SECONDS,), daemon=True).start()

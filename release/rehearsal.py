@@ -98,6 +98,14 @@ def install(wheel: Path, wheelhouse: Path, folder: Path) -> Installation:
     return Installation([str(python_in(environment).with_name("draftsafe"))], home)
 
 
+def install_as_older(wheel: Path, wheelhouse: Path, folder: Path) -> Installation:
+    installed = install(wheel, wheelhouse, folder)
+    source = next(folder.glob(f"env/**/site-packages/{VERSION_FILE}"))
+    lowered = VERSION_LINE.sub(f'__version__ = "{OLDER}"', source.read_text("utf-8"))
+    source.write_text(lowered, "utf-8")
+    return installed
+
+
 def offer(feed: LocalFeed, dist: Dist, key: SigningKey) -> None:
     bundle, name = dist.bundle.read_bytes(), dist.bundle.name
     payload = statements.describe(dist.version, bundle, feed.url + name, {}, ">=3.11")
@@ -118,10 +126,7 @@ def update_and_roll_back(dist: Dist) -> None:
     key = SigningKey.generate()
     with TemporaryDirectory() as scratch, LocalFeed(Path(scratch)) as feed:
         wheelhouse = fill_wheelhouse(dist, Path(scratch, "wheels"))
-        installed = install(dist.wheel, wheelhouse, Path(scratch))
-        source = next(Path(scratch, "env").glob(f"**/site-packages/{VERSION_FILE}"))
-        lowered = VERSION_LINE.sub(f'__version__ = "{OLDER}"', source.read_text("utf-8"))
-        source.write_text(lowered, "utf-8")
+        installed = install_as_older(dist.wheel, wheelhouse, Path(scratch))
         installed.follow(feed, key, wheelhouse)
         offer(feed, dist, key)
         installed.launch("--update-now")

@@ -23,11 +23,11 @@ INITIALIZE = {
 }
 
 
-def wait_until(condition):
+def wait_until(condition, pause=0.05):
     deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.05)
+        time.sleep(pause)
 
 
 def site_packages(environment):

@@ -98,7 +98,7 @@ def test_two_versions_are_kept_and_a_running_one_is_never_removed(machine):
 def test_a_newer_install_by_hand_wins_and_index_follows_the_selection(machine):
     machine.take("1.9.0")
     assert machine.command("index", "status").stdout == "1.9.0 status\n"
-    (machine.own_files / "draftsafe/__init__.py").write_text('__version__ = "1.10.0"')
+    (machine.own_files / "draftsafe/__init__.py").write_text('__version__ = "1.10.0"\n')
     assert machine.answering_version() == "1.10.0"
     assert machine.command("index", "status").stdout == "1.0.0 status\n"
     assert "nothing to roll back" in machine.command("launch", "--rollback").stderr
@@ -118,7 +118,9 @@ def test_neither_the_working_folder_nor_pythonpath_replaces_verified_code(machin
 
 def test_a_plain_launch_imports_nothing_slow(machine):
     machine.program[1:1] = ["-X", "importtime"]
-    imported = {line.split("|")[-1].strip() for line in machine.command("launch").stderr.split("\n")}
+    imported = {
+        line.split("|")[-1].strip() for line in machine.command("launch").stderr.split("\n")
+    }
     assert "draftsafe.launcher.selection" in imported
     assert not imported & {"click", "dataclasses", "mcp", "nacl", "ssl", "subprocess"}
 
@@ -136,7 +138,9 @@ def test_with_no_channel_the_launcher_says_so_and_serves(machine):
 
 def test_the_updates_folder_is_the_same_with_and_without_xdg_variables():
     home = Path("home")
-    assert updates_folder({"XDG_DATA_HOME": "x"}, home, "linux") == updates_folder({}, home, "linux")
+    assert updates_folder({"XDG_DATA_HOME": "x"}, home, "linux") == updates_folder(
+        {}, home, "linux"
+    )
     assert updates_folder({"LOCALAPPDATA": "L"}, home, "win32") == Path("L/draftsafe-mcp/updates")
 
 
@@ -179,7 +183,9 @@ class Model:
 def test_any_mix_of_publishing_launching_rolling_back_and_damage(machine, seed):
     chance, model = random.Random(seed), Model()
     moves = ["publish", "update", "launch"] * 2 + ["roll back", "damage files", "damage state"]
-    for step, move in enumerate(move for _ in range(3) for move in chance.sample(moves, len(moves))):
+    for step, move in enumerate(
+        move for _ in range(3) for move in chance.sample(moves, len(moves))
+    ):
         print(step, move, vars(model))
         if move == "publish":
             model.offered, flaw = f"1.{step + 1}.0", chance.choice(["", "", "crashes"])

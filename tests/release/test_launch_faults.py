@@ -24,9 +24,9 @@ ACTIONS = {
     "failed start": ([], "crashes", "1.1.0"),
     "rollback": (["--rollback"], "", "1.1.0"),
 }
-# An install has some hundred writes, with its pruning of the oldest version.
+LONG = ("install", "failed start")  # An install has over a hundred writes, with its pruning.
 EVERY_ACTION = pytest.mark.parametrize(
-    "action", [pytest.param("install", marks=pytest.mark.release), *list(ACTIONS)[1:]]
+    "action", [pytest.param(name, marks=[pytest.mark.release] * (name in LONG)) for name in ACTIONS]
 )
 
 
@@ -45,6 +45,7 @@ def at_every_write(machine, kind, action):
         done = machine.command("launch", *options, given=json.dumps(INITIALIZE) + "\n")
         if (machine.home / "writes.log").stat().st_size < write:
             assert write > 5, "the writes were not seen"
+            machine.bend()
             assert machine.answering_version() == after
             return
         yield done, {before, after}
