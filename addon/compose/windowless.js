@@ -55,7 +55,8 @@ export async function saveInBackground(identity, { to, cc, subject, body, attach
   const saved = await saveMessage()?.({
     identityId: identity.id,
     to: to.map(written),
-    ...(cc.length && { cc: cc.map(written) }),
+    cc: cc.map(written),
+    ...(identity.replyTo && { replyTo: identity.replyTo }),
     subject,
     ...(await signed(body, identity)),
     attachments: await released(attachments),
