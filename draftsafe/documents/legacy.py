@@ -41,6 +41,7 @@ def read_ole(data: bytes) -> Pieces:
 
 def word_text(document: bytes, table: bytes) -> str:
     text = _FIELD_CODE.sub("", "".join(_pieces(document, table)))
+    text = text.replace("\x15", "")
     # \x07 ends a cell, and once more its row.
     return text.replace("\x07\x07", "\n").replace("\x07", " | ").replace("\x1e", "-")
 

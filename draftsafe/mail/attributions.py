@@ -12,6 +12,8 @@ _WROTE = re.compile(
 )
 _DATE = re.compile(r"\d[:h.]\d\d|(?<!\d)(?:19|20)\d\d(?!\d)|\d[/.-]\d\d?[/.-]\d")
 _ADDRESS = re.compile(r"[\w>\"]@\w")
+_BRACKETED = re.compile(r"@[\w.-]+ ?>")
+_SENTENCE_END = re.compile(r"(?:[^\W\d]{4}\.|[!?。！？])$")
 _ENDS_WITH_ADDRESS = re.compile(r"@[\w.-]+ ?>+\)?$")
 _OPENER = re.compile(
     r"(?:-+ )?(?:(?:On|At|Le|Am|El|Em|Il|Op|Den|På|Dne|Dňa|W dniu|Dnia|Pe|În"
@@ -72,16 +74,19 @@ def attribution_length(lines: Sequence[str]) -> int:
     end = len(lines)
     while end and not lines[end - 1].strip():
         end -= 1
+    found = 0
     # Programs wrap it over up to three lines, straight below the writer's own last line.
     for start in range(end - 1, max(end - 4, -1), -1):
-        line = lines[start].strip()
-        if not line or (start < end - 1 and re.search(r"[^\W\d]{4}[.!?]$|[。！？]$", line)):
+        line, last = lines[start].strip(), start == end - 1
+        if not line or (not last and _SENTENCE_END.search(line[-5:])):
             break
-        if _OPENER.match(line):
-            if is_attribution(" ".join(part.strip() for part in lines[start:end])):
-                return len(lines) - start
+        opens = _OPENER.match(line)
+        could_begin = last or opens or (_BRACKETED.search(line) and _WROTE.search(line))
+        if could_begin and is_attribution(" ".join(part.strip() for part in lines[start:end])):
+            found = len(lines) - start
+        if opens:
             break
-    return len(lines) - end + 1 if end and is_attribution(lines[end - 1].strip()) else 0
+    return found
 
 
 def is_attribution(text: str, dated: bool = False) -> bool:
@@ -92,7 +97,10 @@ def is_attribution(text: str, dated: bool = False) -> bool:
     if not colon and not _ENDS_WITH_ADDRESS.search(text) and not text.endswith("wrote"):
         return False
     wrote, date, address = _WROTE.search(text), _DATE.search(text), _ADDRESS.search(text)
-    if date and ((address and (colon or _OPENER.match(text))) or (wrote and _OPENER.match(text))):
+    # Programs put the address in brackets, or the date first; people seldom do either.
+    if date and (
+        (_OPENER.match(text) and (address or wrote)) or (colon and _BRACKETED.search(text))
+    ):
         return True
     if dated or not colon:
         return False

@@ -39,7 +39,9 @@ def visible(text: str) -> tuple[str, bool]:
         if _SHAPING.fullmatch(run) and ((before > "\xa0" and before.strip()) or after == "\u20e3"):
             return run
         # Padding repeats a short pattern, and editors leave single ones about. A code does neither.
-        coded = len(_ZERO_WIDTH.findall(run)) >= 8 and run[:4] * 2 != run[:8] != (run[:3] * 3)[:8]
+        coded = len(_ZERO_WIDTH.findall(run)) >= 8 and not any(
+            run[period:] == run[:-period] for period in (1, 2, 3, 4)
+        )
         split_word = before.isascii() and before.isalpha() and after.isascii() and after.isalpha()
         if coded or _PAYLOAD.search(run) or (split_word and _ZERO_WIDTH.search(run)):
             suspect = True

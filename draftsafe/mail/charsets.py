@@ -21,7 +21,7 @@ _MULTIBYTE = {"big5hkscs", "cp932", "cp949", "cp950", "euc_jp", "gb18030"}
 _PYTHON_CHARSET = re.compile(r"(cp|iso|utf|mac|euc|koi|big5|gb|hz|shift|tis|johab)")
 _CANDIDATES = [
     *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "cp874"),
-    *("koi8_r", "iso8859_2", "iso8859_7", "cp932", "euc_jp", "cp949", "gb18030", "cp950"),
+    *("koi8_r", "iso8859_2", "iso8859_7", "cp932", "euc_jis_2004", "cp949", "gb18030", "big5hkscs"),
 ]
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
@@ -35,6 +35,8 @@ _MARKUP = re.compile(rb"<[a-zA-Z/!][^<>]*>")
 _META = re.compile(rb"""<meta[^<>]{0,200}charset\s?=\s?["']?([\w.:-]{1,40})""", re.IGNORECASE)
 _STRAY = re.compile("[\udc80-\udcff]")
 _STRAY_AS_WESTERN = {0xDC00 + b: bytes([b]).decode("cp1252", "ignore") for b in range(128, 256)}
+_WESTERN_ALPHABETS = ("äöüßéè", "àâçéèêëîïôùûüœ", "áéíóúüñç", "áâãàçéêíóôõú", "àèéìòù", "åäöæøéü")
+_NOT_WESTERN = re.compile("\ufffd|[a-z][\xa1-\xac\xaf-\xb3\xb5\xb6\xb8-\xbf][a-z]")
 _SAMPLE_BYTES = 16_384
 
 
@@ -68,7 +70,8 @@ def decode(data: bytes, label: str | None = None, hint: str | None = None) -> st
     for codec in (declared, _codec(hint)):
         if codec and not codec.startswith(("utf", "iso2022", "hz")):
             text = data.decode(codec, "replace")
-            if text.count("\ufffd") * 4 <= stray or codec == "cp1252":
+            # Programs say Latin-1 when they do not know.
+            if not _foreign_words(data) if codec == "cp1252" else text.count("\ufffd") * 4 <= stray:
                 return text
     return data.decode(_guess(data), "replace")
 
@@ -121,18 +124,31 @@ def _japanese(data: bytes) -> str:
 
 
 def _guess(data: bytes) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
     lines = (line for line in _MARKUP.sub(b" ", data).splitlines() if not line.isascii())
     sample = b"\n".join(lines)
     if len(sample) > _SAMPLE_BYTES:
         sample = sample[:_SAMPLE_BYTES].rpartition(b" ")[0] or sample[:_SAMPLE_BYTES]
-    runs = _HIGH_BYTES.findall(sample)
-    # A few accents among Latin letters are too little to go by, and most often Western.
-    if len(runs) < 20 and all(len(run) < 3 for run in runs):
+    if _looks_western(sample):
         return "cp1252"
-    matches = from_bytes(sample, cp_isolation=_CANDIDATES, preemptive_behaviour=False)
-    best = matches.best()
-    if best is None or "cp1252" in best.could_be_from_charset:
-        return "cp1252"
-    return best.encoding
+    found = chardet.detect(sample, include_encodings=_CANDIDATES)["encoding"]
+    return _codec(found) or "cp1252"
+
+
+def _looks_western(data: bytes) -> bool:
+    """A few accents are too little for statistics, and are most often Western."""
+    text = data.decode("cp1252", "replace")
+    letters = {sign for sign in set(text.lower()) if sign.isalpha() and sign > "\xba"}
+    return (
+        not _NOT_WESTERN.search(text)
+        and not _foreign_words(data)
+        and any(letters <= set(alphabet) for alphabet in _WESTERN_ALPHABETS)
+    )
+
+
+def _foreign_words(data: bytes) -> bool:
+    """Whether bytes above 127 make whole words, as they do in no language with Latin letters."""
+    runs = _HIGH_BYTES.findall(data[:_SAMPLE_BYTES])
+    in_words = sum(len(run) for run in runs if len(set(run)) > 3)
+    return 2 * in_words > sum(map(len, runs))

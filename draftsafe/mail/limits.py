@@ -15,6 +15,8 @@ MIME_DEPTH = 50
 BODY_BYTES = 8 * 2**20
 # Old editors leave hundreds of tags unclosed; a long thread nests a few levels for each reply.
 HTML_DEPTH = 4_000
+# Of unclosed formatting tags, which the parser repeats in each paragraph that follows.
+HTML_COPIES = 100_000
 # Word writes the largest real style sheets, of about 100 KB.
 CSS_CHARACTERS = 512 * 2**10
 # Selectors times tags: 1,000 selectors on a page of 5,000 tags.

@@ -30,7 +30,9 @@ def with_standard_library(raw):
 
 def ordinary_mail():
     """Replies up to five deep, half of them HTML; 10% newsletters; 10% with a 30 KB file."""
-    replies = [raw for style in ("marks", "html", "outlook", "html") for raw in conversation(style, 5)[1]]
+    replies = [
+        raw for style in ("marks", "html", "outlook", "html") for raw in conversation(style, 5)[1]
+    ]
     news = mail(part(newsletter(20), "text/html"))
     report = file("report.pdf", random.Random(1).randbytes(30_000))
     return (replies + [news, mail(multipart("mixed", part("Attached."), report))] * 3) * 30
@@ -48,7 +50,9 @@ def main():
     messages = ordinary_mail()
     ours, standard = (seconds(read, messages) for read in (read_message, with_standard_library))
     print(f"Ordinary mail: {len(messages) / ours:,.0f} messages a second,")
-    print(f"  {standard / ours:.1f} times as fast as `email` with policy.default, which only decodes")
+    print(
+        f"  {standard / ours:.1f} times as fast as `email` with policy.default, which only decodes"
+    )
     for name, make in {
         "newsletter": lambda size: mail(part(newsletter(100 * size), "text/html")),
         "plain reply": lambda size: mail("Yes.\n> Is it so?\n" * 2000 * size, "Re: Plan"),
@@ -57,11 +61,12 @@ def main():
         small, large = make(1), make(10)
         slower = seconds(read_message, [large]) / seconds(read_message, [small])
         larger = peak_bytes(large) / peak_bytes(small)
-        print(f"Ten times the {name}: {slower:.1f} times the time, {larger:.1f} times Python's memory")
+        print(f"Ten times the {name}: {slower:.1f} x the time, {larger:.1f} x the memory")
     for style in ("marks", "outlook", "html"):
         thread = [read_message(raw) for raw in conversation(style)[1]]
         whole = sum(len(message.body + message.quoted) for message in thread)
-        print(f"30 replies ({style}): {sum(map(len, said_once(thread))) / whole:.1%} of {whole:,} characters")
+        share = sum(map(len, said_once(thread))) / whole
+        print(f"30 replies ({style}): {share:.1%} of {whole:,} characters")
 
 
 if __name__ == "__main__":

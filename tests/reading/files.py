@@ -39,7 +39,7 @@ def zipped(entries):
     return output.getvalue()
 
 
-def xlsx(rows, hidden_rows="<row/>"):
+def xlsx(rows):
     """`rows` is the XML of the first sheet's rows; a second sheet is hidden."""
     links = "".join(
         f'<Relationship Id="r{n}" Target="worksheets/sheet{n}.xml" '
@@ -56,7 +56,7 @@ def xlsx(rows, hidden_rows="<row/>"):
             '<sheet name="Notes" sheetId="2" state="hidden" r:id="r2"/></sheets></workbook>',
             "xl/_rels/workbook.xml.rels": f"<Relationships>{links}</Relationships>",
             "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{rows}</sheetData></worksheet>",
-            "xl/worksheets/sheet2.xml": f"<worksheet><sheetData>{hidden_rows}</sheetData></worksheet>",
+            "xl/worksheets/sheet2.xml": "<worksheet><sheetData/></worksheet>",
         }
     )
 

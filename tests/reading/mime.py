@@ -24,7 +24,11 @@ def multipart(kind, *parts):
 
 def mail(content, subject="Plan", *fields):
     content = part(content) if isinstance(content, str) else content
-    head = ["From: Ada Quill <ada@partner.example>", "To: robin@work.example", f"Subject: {subject}"]
+    head = [
+        "From: Ada Quill <ada@partner.example>",
+        "To: robin@work.example",
+        f"Subject: {subject}",
+    ]
     return "\n".join([*head, *fields, ""]).encode() + content
 
 
@@ -51,7 +55,9 @@ def conversation(style, replies=30):
             whole = f"{own}\n\n{copied}\n\n{whole}"
         elif style == "html":
             wrote = wrote.replace("<", "&lt;")
-            whole = f'<div>{own}</div><div>{wrote}</div><blockquote type="cite">{whole}</blockquote>'
+            whole = (
+                f'<div>{own}</div><div>{wrote}</div><blockquote type="cite">{whole}</blockquote>'
+            )
         else:
             whole = f"{own}\n\n{whole}"
         fields = [
@@ -60,7 +66,9 @@ def conversation(style, replies=30):
         ]
         if number:
             fields.append(f"In-Reply-To: <{style}{number - 1}@thread.test>")
-            fields.append("References: " + " ".join(f"<{style}{n}@thread.test>" for n in range(number)))
+            fields.append(
+                "References: " + " ".join(f"<{style}{n}@thread.test>" for n in range(number))
+            )
         content = part(whole, "text/html" if style == "html" else "text/plain")
         words.append(own)
         messages.append(mail(content, f"{'Re: ' * bool(number)}Plan", *fields))
@@ -73,10 +81,12 @@ def newsletter(stories):
         f'<tr><td class="story" style="font-family:Helvetica,Arial;font-size:15px;color:#333333">'
         f"<h2>Story {number}</h2><p>The harbour ferry number {number} now runs every hour, and the "
         f'timetable for the winter has been agreed.</p><a style="color:#ffffff;background:#0055aa" '
-        f'href="https://news.example/{number}?utm_source=mail">Read on</a></td></tr></table></td></tr>'
+        f'href="https://news.example/{number}?utm_source=mail">Read on</a>'
+        "</td></tr></table></td></tr>"
         for number in range(stories)
     )
     return (
-        "<!DOCTYPE html><style>.story{color:#222}@media(max-width:600px){.story{display:none}}</style>"
+        "<!DOCTYPE html><style>.story{color:#222}"
+        "@media(max-width:600px){.story{display:none}}</style>"
         f'<div style="display:none">This week in the harbour</div><table>{rows}</table>'
     )

@@ -50,7 +50,11 @@ def score(call, folder, mail_folder):
         candidates = [
             message
             for message in messages
-            if (message.get("messageId") == wanted if wanted else message.get("messageId") not in ids)
+            if (
+                message.get("messageId") == wanted
+                if wanted
+                else message.get("messageId") not in ids
+            )
         ]
         if not candidates:
             faults[sample["file"]] = ["it is not in the mailbox"]
@@ -92,7 +96,10 @@ def main(folder):
     from mcp import Client, StdioServerParameters
 
     server = StdioServerParameters(command="draftsafe", args=["serve"], env=dict(os.environ))
-    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server)) as client:
+    with (
+        start_blocking_portal() as portal,
+        portal.wrap_async_context_manager(Client(server)) as client,
+    ):
 
         def call(tool, **arguments):
             result = portal.call(client.call_tool, tool, arguments)

@@ -1,5 +1,7 @@
 """Text out of each kind of document; a bad one costs a warning (R7)."""
 
+# ruff: noqa: E501 (one case to a line)
+
 import io
 import struct
 import sys
@@ -25,7 +27,9 @@ def read():
         yield lambda name, data: reader.text_of(name, "application/octet-stream", data)
 
 
-@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
 def test_text_in_any_encoding(read, codec):
     assert read("prices.csv", TABLE.encode(codec)) == Extracted("Straße;Preis\nKöln;20 €")
 
@@ -57,11 +61,13 @@ def test_word_keeps_order_and_tables_and_leaves_out_hidden_text(read):
 def test_a_spreadsheet_gives_its_visible_rows(read):
     cells = '<c r="A1" t="str"><v>Tea</v></c><c r="C1"><v>0.30000000000000004</v></c><c r="D1"><v>7</v></c>'
     extracted = read("a.xlsx", xlsx(f'<row r="1">{cells}</row>'))
-    assert extracted == Extracted("[Sheet: Prices]\nTea |  | 0.3 | 7", ("A hidden sheet was left out.",))
+    assert extracted == Extracted(
+        "[Sheet: Prices]\nTea |  | 0.3 | 7", ("A hidden sheet was left out.",)
+    )
 
 
 ODT = '<d xmlns:t="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><t:p>a<t:s/><t:span>b</t:span>c</t:p></d>'
-SLIDES = {f"ppt/slides/slide{n}.xml": f"<s><p><r><t>Part {n}</t></r></p></s>" for n in (10, 2)}
+SLIDES = {f"ppt/slides/slide{n}.xml": f"<sld><p><r><t>Part {n}</t></r></p></sld>" for n in (10, 2)}
 
 
 @pytest.mark.parametrize(
@@ -131,7 +137,9 @@ def test_a_slow_document_is_stopped_and_no_process_is_left():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has the time limit alone")
 def test_a_document_that_swells_costs_one_warning(read):
-    corners = '<row r="1"><c r="A1"><v>1</v></c></row><row r="20000"><c r="FAA20000"><v>1</v></c></row>'
+    corners = (
+        '<row r="1"><c r="A1"><v>1</v></c></row><row r="20000"><c r="FAA20000"><v>1</v></c></row>'
+    )
     assert "memory" in read("a.xlsx", xlsx(corners)).warnings[0]
     assert read("a.pdf", pdf("Still here")).text == "Still here"
 

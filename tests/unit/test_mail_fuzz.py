@@ -1,5 +1,7 @@
 """No input makes the reader raise, and whatever it gives is clean text."""
 
+# ruff: noqa: E501 (one case to a line)
+
 import re
 
 from hypothesis import given, settings
@@ -33,22 +35,45 @@ HTML = [
     *("color:", "rgb(", "hsl(", "font:", "clip-path:inset(", "transform:matrix(", "calc(", "var(--a"),
     *("--a:", "1e99", "0", "-1", "%", " ", "px", "a.test", "<!--", "<template>", "<img alt=", "&#0;"),
 ]  # fmt: skip
-LINES = ["", ">", "> a", "a", "--", "From: a@a.test", "To: b", "Subject: Plan", "Ada wrote:", "_" * 9]
-LINES += ["On 2 Mar 2026, a@a.test wrote:", "-----Original Message-----", "Begin forwarded message:"]
+LINES = [
+    "",
+    ">",
+    "> a",
+    "a",
+    "--",
+    "From: a@a.test",
+    "To: b",
+    "Subject: Plan",
+    "Ada wrote:",
+    "_" * 9,
+]
+LINES += [
+    "On 2 Mar 2026, a@a.test wrote:",
+    "-----Original Message-----",
+    "Begin forwarded message:",
+]
 
 
 def check(raw):
     message = read_message(raw)
     headers = message.headers
     assert headers == read_headers(raw)
-    texts = [message.body, message.quoted, headers.subject, *message.warnings, *said_once([message])]
+    texts = [
+        message.body,
+        message.quoted,
+        headers.subject,
+        *message.warnings,
+        *said_once([message]),
+    ]
     texts += [a.name + a.content_type for a in message.attachments]
     texts += [person.name + person.address for person in (*headers.to, headers.sender) if person]
     assert not UNCLEAN.search("".join(texts))
     assert [a.size for a in message.attachments] == [len(p.data) for p in read_parts(raw)]
 
 
-edits = st.tuples(st.integers(0, 999), st.integers(0, 8), st.sampled_from(MIME) | st.binary(max_size=4))
+edits = st.tuples(
+    st.integers(0, 999), st.integers(0, 8), st.sampled_from(MIME) | st.binary(max_size=4)
+)
 
 
 @seeded

@@ -1,5 +1,7 @@
 """Headers and charsets, as real programs get them wrong (R1)."""
 
+# ruff: noqa: E501 (one case to a line)
+
 import pytest
 
 from draftsafe.mail import parse_addresses, read_headers, read_message

@@ -1,5 +1,7 @@
 """Text that a person cannot see is left out and reported, and its visible twin is kept."""
 
+# ruff: noqa: E501 (one case to a line)
+
 import pytest
 
 from draftsafe.mail import read_message
@@ -31,7 +33,10 @@ STYLES = [
     ("color:rgb(255 255 255)", "color:rgb(25 25 25 / 80%)"),
     ("color:hsl(0,0%,100%)", "color:hsl(0,100%,50%)"),
     ("color:oklch(1 0 0)", "color:oklch(0.5 0.2 20)"),
-    ("color:transparent", "color:transparent;background:linear-gradient(red,blue);background-clip:text"),
+    (
+        "color:transparent",
+        "color:transparent;background:linear-gradient(red,blue);background-clip:text",
+    ),
     ("color:rgba(0,0,0,0)", "color:rgba(0,0,0,.5)"),
     ("color:#0000", "color:#000f"),
     ("color:navy;background-color:navy", "color:white;background:url(https://a.example/dark.png)"),
@@ -66,7 +71,10 @@ SHEETS = [
     ("p + div[id]{font-size:0}", "h1 + div{font-size:0}"),
     ("@media screen{.a{display:none}}", "@media print{.a{display:none}}"),
     ("@media (min-width:1px){.a{opacity:0}}", "@media screen and (max-width:600px){.a{opacity:0}}"),
-    (".a{display:none}@media print{.a{display:block}}", ".a{display:none}@media (min-width:480px){.a{display:block}}"),
+    (
+        ".a{display:none}@media print{.a{display:block}}",
+        ".a{display:none}@media (min-width:480px){.a{display:block}}",
+    ),
     ("@supports (color:red){.a{color:#fff}}", "@media (prefers-color-scheme:dark){.a{color:#fff}}"),
     (".a{display:none}.a:hover{display:block}", ".a:hover,.a::before{display:none}"),
     (".a:not(:hover){display:none}", ".a:not(.a){display:none}"),
@@ -147,7 +155,7 @@ def test_a_long_hidden_opening_is_no_preview_line():
 def test_a_templates_labels_and_second_copy_raise_no_alarm():
     message = page(
         "<!-- Begin main content --><table><td>Our spring sale starts today</td></table>"
-        '<!--[if mso]><p>Our spring sale starts today in all of our shops near you</p><![endif]-->'
+        "<!--[if mso]><p>Our spring sale starts today in all of our shops near you</p><![endif]-->"
         '<div style="display:none">Our spring sale starts today</div>'
     )
     assert (message.body, message.warnings) == ("Our spring sale starts today", ())

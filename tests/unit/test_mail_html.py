@@ -1,5 +1,7 @@
 """HTML becomes compact text that keeps its links, lists and tables (R2)."""
 
+# ruff: noqa: E501 (one case to a line)
+
 import pytest
 
 from tests.reading.mime import newsletter, page

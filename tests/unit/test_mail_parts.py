@@ -1,5 +1,7 @@
 """Which parts are the body and which are attachments, however the message is built."""
 
+# ruff: noqa: E501 (one case to a line)
+
 import binascii
 import re
 
@@ -85,7 +87,7 @@ def test_flowed_text(options, text, body):
 @pytest.mark.parametrize(
     ("content", "body"),
     [
-        (part("SGVs bG8", "text/plain", "Content-Transfer-Encoding: BASE64"), "Hello"),
+        (part("SGVs \nbG8", "text/plain", "Content-Transfer-Encoding: BASE64"), "Hello"),
         (part("SGk=\n-- \nA footer", "text/plain", "Content-Transfer-Encoding: base64"), "Hi\n--\nA footer"),
         (part("a=  \nb=3D c=ZZ", "text/plain", "Content-Transfer-Encoding: quoted-printable"), "ab= c=ZZ"),
         (part("Flat", "multipart/mixed; boundary=gone"), "Flat"),
@@ -137,7 +139,10 @@ def test_an_attached_message_is_not_the_body_and_its_files_can_be_reached():
     raw = mail(multipart("mixed", part("Outer"), part(inner, "message/rfc822")))
     message = read_message(raw)
     assert (message.body, names(message)) == ("Outer", ["Old news.eml", "report.pdf"])
-    assert [read_part(raw, a.part_name).data for a in message.attachments] == [inner, b"%PDF-1.4 report"]
+    assert [read_part(raw, a.part_name).data for a in message.attachments] == [
+        inner,
+        b"%PDF-1.4 report",
+    ]
     assert read_part(raw, "9") is None
 
 
@@ -162,14 +167,21 @@ def test_a_bounce_gives_its_reason():
 def test_a_signature_is_not_an_attachment(kind):
     """R8."""
     signature = file("smime.p7s", b"signature", f"application/{kind}")
-    message = read_message(mail(multipart("signed", multipart("mixed", part("Hi"), REPORT), signature)))
+    message = read_message(
+        mail(multipart("signed", multipart("mixed", part("Hi"), REPORT), signature))
+    )
     assert (message.body, names(message), message.has_attachment) == ("Hi", ["report.pdf"], True)
     assert not read_message(mail(multipart("signed", part("Hi"), signature))).has_attachment
 
 
 def test_opaque_and_inline_signatures_are_unwrapped():
     content = {"content_type": "data", "content": multipart("mixed", part("Hi"), REPORT)}
-    signed = {"version": "v1", "digest_algorithms": [], "encap_content_info": content, "signer_infos": []}
+    signed = {
+        "version": "v1",
+        "digest_algorithms": [],
+        "encap_content_info": content,
+        "signer_infos": [],
+    }
     der = cms.ContentInfo({"content_type": "signed_data", "content": signed}).dump()
     message = read_message(mail(file("smime.p7m", der, "application/pkcs7-mime")))
     assert (message.body, names(message)) == ("Hi", ["report.pdf"])
@@ -214,7 +226,9 @@ def test_a_detached_attachment_is_reported(stub):
 
 @pytest.mark.parametrize("body", [{"body": "Grüße"}, {"rtf": rb"{\rtf1\ansi Gr\'fc\'dfe\par}"}])
 def test_winmail_is_unpacked(body):
-    raw = mail(file("winmail.dat", winmail({"März.txt": b"figures"}, **body), "application/ms-tnef"))
+    raw = mail(
+        file("winmail.dat", winmail({"März.txt": b"figures"}, **body), "application/ms-tnef")
+    )
     message = read_message(raw)
     assert (message.body, names(message)) == ("Grüße", ["März.txt"])
     assert read_part(raw, message.attachments[0].part_name).data == b"figures"

@@ -1,5 +1,7 @@
 """New text apart from history. Losing a person's words is the worse fault."""
 
+# ruff: noqa: E501 (one case to a line)
+
 import pytest
 
 from draftsafe.mail import read_message
@@ -138,6 +140,8 @@ def test_a_citation_of_ones_own_stays_above_the_history():
 
 
 def test_a_sentence_that_leads_to_a_quote_is_not_an_attribution():
-    assert reply("I disagree with what you wrote:\n> Never").body == "I disagree with what you wrote:"
+    assert (
+        reply("I disagree with what you wrote:\n> Never").body == "I disagree with what you wrote:"
+    )
     sentence = "Please ask bob@work.example before 10:30 about this:"
     assert reply(f"{sentence}\n> The price").body == sentence

@@ -50,7 +50,9 @@ def test_references_in_a_circle_end():
     assert thread_of(headers("a", parent="b"), headers("b", day=1, parent="a"))[0] == "ab"
 
 
-@pytest.mark.parametrize("subject", ["Re: RE: Plan", "[list] AW: Re[2]: plan", "回复：Plan", "TR : Plan"])
+@pytest.mark.parametrize(
+    "subject", ["Re: RE: Plan", "[list] AW: Re[2]: plan", "回复：Plan", "TR : Plan"]
+)
 def test_marks_are_no_part_of_a_subject(subject):
     assert base_subject(subject) == "plan"
 
@@ -67,7 +69,9 @@ def test_thirty_replies_cost_under_a_tenth(style):
 
 
 def test_answers_written_into_outlooks_history_are_found():
-    question = mail("Can you come on Friday?\nWill you bring the keys?", "Plan", "Message-ID: <q@a.test>")
+    question = mail(
+        "Can you come on Friday?\nWill you bring the keys?", "Plan", "Message-ID: <q@a.test>"
+    )
     history = (
         "From: Ada <ada@partner.example>\nSent: Monday\nTo: Robin\nSubject: Plan\n\n"
         "Can you come\non Friday?\nOnly after two.\nWill you bring the keys?"

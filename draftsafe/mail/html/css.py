@@ -28,8 +28,21 @@ _FONT_SIZE = re.compile(
     r"(?:^|\s)(0|[\d.]{1,12}(?:[a-z]{1,4}|%)|(?:x+-)?(?:small|large)|medium)[\s/]"
 )
 _NEEDS_A_PARSER = re.compile(r"[\\{}]|/\*|url\(|&")
-_PASSING_STATE = re.compile(r"::|:(?:before|after|first-l|hover|active|focus|visited|target)")
+_PSEUDO_ELEMENT = re.compile(r"::|:(?:before|after|first-l)")
+# No pointer is over the page, and nothing in it has been clicked.
+_PASSING_STATE = re.compile(r":(?:hover|active|focus[\w-]*|visited|target)\b")
 _SIMPLE_SELECTOR = re.compile(r"(#)[\w-]+|(\.[\w-]+|\[[^\]]*+\]?|:(?!not|is|where)[\w-]+)|:?[\w-]+")
+_KEYWORDS = {
+    "display": re.compile(
+        r"none|contents|(?:-\w+-)?(?:(?:inline|block|flex|grid|flow|root|list|item|ruby|box|table"
+        r"|row|cell|column|header|footer|group|caption)[ -]?)+"
+    ),
+    "visibility": re.compile("visible|hidden|collapse"),
+    "overflow": re.compile("(?:(?:visible|hidden|clip|scroll|auto) ?)+"),
+    "position": re.compile("static|relative|absolute|fixed|sticky"),
+    "font-size": re.compile("(?:x+-)?(?:small|large)(?:e?r)?|medium"),
+}
+_SIZE = re.compile(r"font-size|opacity|(?:m(?:ax|in)-)?(?:height|width)|left|top|text-indent")
 _NESTING = 8
 
 
@@ -104,7 +117,8 @@ def _rules(nodes: Iterable[Any], parent: str, depth: int) -> Iterator[tuple[str,
         inner = tinycss2.parse_blocks_contents(node.content, True, True)
         found = _declarations(inner)
         selectors = [_within(parent, selector) for selector in _selectors(node.prelude)]
-        selectors = [s for s in selectors if len(s) < 1000 and not _PASSING_STATE.search(s)]
+        selectors = [s for s in selectors if len(s) < 1000 and not _PSEUDO_ELEMENT.search(s)]
+        selectors = [_PASSING_STATE.sub("[in-passing]", selector) for selector in selectors]
         if found:
             yield from ((selector, found) for selector in selectors)
         if selectors:
@@ -171,9 +185,24 @@ def _declarations(nodes: Iterable[Any]) -> Declarations:
     )
 
 
+def _is_valid(name: str, value: str) -> bool:
+    """A browser skips a value that it does not know, and the one before it stays in force."""
+    if "(" in value or value in ("inherit", "initial", "unset", "revert"):
+        return True
+    if name in _KEYWORDS and _KEYWORDS[name].fullmatch(value):
+        return True
+    if name.endswith("color"):
+        return value == "currentcolor" or colour(value) is not None
+    if _SIZE.fullmatch(name):
+        return value in ("auto", "none") or value.endswith("content") or pixels(value) is not None
+    return name not in _KEYWORDS
+
+
 def _longhands(name: str, value: str, important: bool) -> list[tuple[str, str, bool]]:
     name = name.removeprefix("-webkit-").removeprefix("-moz-")
     if not _KEPT.fullmatch(name) or not (value := " ".join(value.split())[:400]):
+        return []
+    if not _is_valid(name, value):
         return []
     found = {name: value}
     if name == "font":

@@ -89,7 +89,7 @@ def look_of(parent: Look, declarations: Declarations, display: str) -> tuple[Loo
         not (gone or invisible)
         and font * scale >= SMALLEST_FONT_PIXELS
         and (coloured or outlined)
-        and -OFF_PANE_PIXELS < indent < 2 * PANE_PIXELS
+        and -OFF_PANE_PIXELS < indent < PANE_PIXELS
         and spacing > -0.45 * font
     )
     white_space = style.get("white-space", parent.white_space)
