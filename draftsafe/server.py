@@ -111,10 +111,10 @@ def serve() -> None:
     """Run the MCP server on standard input and output."""
     logging.basicConfig(format="draftsafe: %(levelname)s %(message)s", level=logging.WARNING)
     try:
-        settings = read_settings(os.environ)
+        session = Session(read_settings(os.environ))
     except ValueError as error:
         raise click.UsageError(str(error)) from None
-    anyio.run(Session(settings).serve)
+    anyio.run(session.serve)
 
 
 def main(argv: list[str]) -> int:

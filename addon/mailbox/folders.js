@@ -40,7 +40,7 @@ function below(above, parent) {
 
 /** Parents first, hidden ones too. @param {messenger.accounts.MailAccount} account */
 export function foldersOf(account) {
-  return below(account.rootFolder, null);
+  return account.rootFolder ? below(account.rootFolder, null) : [];
 }
 
 /** @param {string} [accountId] */

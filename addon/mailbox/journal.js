@@ -4,6 +4,7 @@
 import { folderVisible, messageVisible } from "../privacy/visibility.js";
 import { RUN } from "../storage/identity.js";
 import { StoredRecord } from "../storage/record.js";
+import { watchAccounts } from "./accounts.js";
 import { changesSettled, onChanges, watchMailbox } from "./changes.js";
 import { subjectsAreOuter, watchForKeys } from "./decryption.js";
 
@@ -36,8 +37,7 @@ let events = [];
 let first = 0;
 let saved = 0;
 let ends = outline.empty().ends;
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let timer;
+let saving = false;
 
 const next = () => first + events.length;
 
@@ -54,7 +54,13 @@ async function save() {
   } catch (error) {
     console.warn("Draftsafe could not save its journal", error);
   }
-  timer = state.next < next() ? setTimeout(save, SAVE_MS) : undefined;
+  saving = false;
+  if (state.next < next()) saveSoon();
+}
+
+function saveSoon() {
+  if (!saving) setTimeout(save, SAVE_MS);
+  saving = true;
 }
 
 /** @param {Change[]} changes */
@@ -62,7 +68,7 @@ function append(changes) {
   for (const change of changes) events.push(change);
   const excess = Math.ceil(events.length / PAGE_EVENTS - MAX_PAGES) * PAGE_EVENTS;
   if (excess > 0) first += events.splice(0, excess).length;
-  timer ??= setTimeout(save, SAVE_MS);
+  saveSoon();
 }
 
 export async function startJournal() {
@@ -83,6 +89,7 @@ export async function startJournal() {
   append([{ kind: "started", run: RUN }]);
   onChanges(append);
   await watchForKeys();
+  watchAccounts();
   watchMailbox();
 }
 

@@ -13,17 +13,18 @@ const MAX_OPEN_LISTS = 32;
 const open = /** @type {Map<string, {id: string, narrowing: Narrowing}>} */ (new Map());
 
 /** @param {string} folderId @param {Narrowing} narrowing */
-function firstPage(folderId, { after, before, messageId }) {
+async function firstPage(folderId, { after, before, messageId }) {
   if (after === undefined && before === undefined && !messageId) {
     return messenger.messages.list(folderId);
   }
-  return messenger.messages.query({
+  const page = await messenger.messages.query({
     folderId,
     // Thunderbird's bounds are exclusive.
     ...(after !== undefined && { fromDate: new Date(after - 1000) }),
     ...(before !== undefined && { toDate: new Date(before + 1000) }),
     ...(messageId && { headerMessageId: messageId }),
   });
+  return /** @type {messenger.messages.MessageList} */ (page);
 }
 
 /** @param {import("./entries.js").Header} header @param {Narrowing} narrowing */

@@ -1,19 +1,199 @@
-"""The way in to the mailbox for every tool."""
+"""The way in to the mailbox for every tool, and the thread that keeps the index current."""
 
-from typing import Any
+import logging
+import os
+import threading
+import time
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
 
-from draftsafe.bridge import Bridge
+from filelock import Timeout
+
+from draftsafe.bridge import Bridge, Failure
+from draftsafe.documents import DocumentReader
+from draftsafe.index import builder, contents, listing, people, progress, search
+from draftsafe.index.database import Damaged, lock
+from draftsafe.index.entries import Entry, Json, digest
+from draftsafe.index.finding import all_records_of
+from draftsafe.index.folders import Folder
+from draftsafe.index.link import Link
+from draftsafe.index.rows import read_rows
+from draftsafe.index.store import state_folder
+from draftsafe.index.view import View
+from draftsafe.mail import Message, read_message
+
+T = TypeVar("T")
+
+WORK_SECONDS = 25  # For reading in one call. One more answer from Thunderbird may follow it.
+IDLE_SECONDS = 2
+RETRY_SECONDS = 600  # For messages that could not be read, as when a mail server was down.
+MAX_YIELD_SECONDS = 5
+MAX_LOG_TEXT = 300
+CLOSE_SECONDS = 1
+log = logging.getLogger("draftsafe")
+
+
+def index_wanted(environ: Mapping[str, str]) -> bool:
+    """Raises ValueError, in words for the person who set the variable."""
+    value = environ.get("DRAFTSAFE_INDEX") or "on"
+    if value.lower() not in ("on", "off"):
+        raise ValueError(f"DRAFTSAFE_INDEX is {value!r}. Set it to on or off.")
+    return value.lower() == "on"
 
 
 class Mailbox:
-    def __init__(self, bridge: Bridge) -> None:
+    """Safe to share between threads. Its methods raise `Failure`."""
+
+    def __init__(self, bridge: Bridge, root: Path | None = None, index: bool | None = None) -> None:
         self.bridge = bridge
+        self.documents = DocumentReader()
+        wanted = index_wanted(os.environ) if index is None else index
+        self._link = Link(bridge, root or state_folder(), wanted)
+        self._calls = 0
+        self._quiet = threading.Condition()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._work, name="draftsafe-index", daemon=True)
+        self._problem: str | None = None
+        self._retried = time.monotonic()
 
     def start(self) -> None:
-        """Begins the background work."""
+        self._thread.start()
 
     def close(self) -> None:
-        """Ends the background work."""
+        self._closed.set()
+        if self._thread.is_alive():
+            self._thread.join(CLOSE_SECONDS)
+        self.documents.close()
 
-    def status(self) -> dict[str, Any]:
-        return {"state": "off", "indexed": 0, "total": None, "asOf": None}
+    def consult(
+        self, work: Callable[[View], T], deadline: float | None = None, searched: str | None = None
+    ) -> T:
+        """Runs `work` on the mailbox as it is now. `searched` goes to the person's log."""
+        line = None if searched is None else {"kind": "search", "text": searched[:MAX_LOG_TEXT]}
+        with self._quiet:
+            self._calls += 1
+        try:
+            return self._repairing(work, deadline, line)
+        finally:
+            with self._quiet:
+                self._calls -= 1
+                self._quiet.notify_all()
+
+    def log_read(self, text: str) -> None:
+        self._link.log({"kind": "read", "text": text[:MAX_LOG_TEXT]})
+
+    def status(self) -> Json:
+        """Never fails."""
+        try:
+            found = self.consult(progress.status)
+        except Failure as failure:
+            found = progress.without_index(
+                self._link.index_wanted, self.bridge.published(), failure
+            )
+        return found | ({"problem": self._problem} if self._problem else {})
+
+    def references(self, ids: Sequence[int]) -> list[Json]:
+        """In the same order, each just confirmed by Thunderbird."""
+        records = self.consult(lambda view: all_records_of(view, ids, confirm=True))
+        return [record.reference for record in records]
+
+    def identify(self, entries: Sequence[Mapping[str, Any]]) -> list[int]:
+        """The IDs of bridge entries or references, which may be from before a move."""
+        read = [Entry.read(entry) for entry in entries]
+
+        def work(view: View) -> list[int]:
+            with view.store.applying:
+                ids = [identified.id for identified in view.store.ids.identify(read)]
+            known = {record.id for record in view.catalog.records("id", ids)}
+            news = (e for i, e in zip(ids, read, strict=True) if i not in known)
+            listing.doubt(view.store, {digest(entry.folder_id) for entry in news})
+            return ids
+
+        return self.consult(work) if read else []
+
+    def raw(self, message_id: int) -> bytes:
+        def work(view: View) -> bytes | Failure:
+            (record,) = all_records_of(view, [message_id])
+            return contents.fetch(view, [record], "read")[record.id]
+
+        if isinstance(raw := self.consult(work), Failure):
+            raise raw
+        return raw
+
+    def message(self, message_id: int) -> Message:
+        return read_message(self.raw(message_id))
+
+    def rows(self, ids: Sequence[int]) -> list[Json]:
+        return self.consult(lambda view: read_rows(view, all_records_of(view, ids), True))
+
+    def matches_of(self, search_id: str) -> list[int]:
+        """Oldest first. Of identical copies, only the one that its row stands for."""
+        return self.consult(lambda view: search.matches_of(view, search_id))
+
+    def newest_from(
+        self, account_id: str, addresses: Sequence[str], deadline: float | None = None
+    ) -> dict[str, int]:
+        """Each sender's message to unsubscribe by. Leaves out those with no mail."""
+        return self.consult(lambda view: people.newest_from(view, account_id, addresses), deadline)
+
+    def folders(self, name: str, account_id: str | None = None) -> list[Folder]:
+        """One folder; or for a role with no account, that folder of every account."""
+        return self.consult(lambda view: view.tree.resolve(name, account_id))
+
+    def tag_key(self, name: str) -> str:
+        return self.consult(lambda view: view.tree.tag_key(name))
+
+    def build(self, rest: Callable[[float], bool] | None = None) -> bool:
+        """One turn at the index, unless another server is building. Says whether more is left."""
+        return self._repairing(lambda view: self._build(view, rest or self._rest), None, None)
+
+    def _repairing(self, work: Callable[[View], T], deadline: float | None, line: Json | None) -> T:
+        end = min(deadline or float("inf"), time.monotonic() + WORK_SECONDS)
+        for _ in range(3):  # Each database may be damaged.
+            try:
+                store, unreachable = self._link.sync(line)
+                return work(View(store, self.bridge, self.documents, end, unreachable))
+            except Damaged as damaged:
+                self._link.discard(damaged)
+        message = "Draftsafe's database is damaged again as soon as it is made."
+        raise Failure("failed", message, "Ask the person to check the disk.")
+
+    def _build(self, view: View, rest: Callable[[float], bool]) -> bool:
+        view.store.purge()
+        if view.unreachable or not view.catalog.keeps_text:
+            return False
+        with suppress(Timeout), lock(view.store.folder / "building.lock").acquire(0):
+            if time.monotonic() - self._retried > RETRY_SECONDS:
+                self._retried = time.monotonic()
+                view.catalog.try_again()
+            more = builder.build(view, rest)
+            if more:
+                self._link.log({"kind": "index", "text": "Read mail for the search index."})
+            else:
+                progress.finished(view)
+            return more
+        return False
+
+    def _rest(self, seconds: float) -> bool:
+        with self._quiet:
+            self._quiet.wait_for(lambda: not self._calls, MAX_YIELD_SECONDS)
+        return not self._closed.wait(seconds)
+
+    def _work(self) -> None:
+        more = True
+        while self._rest(0 if more else IDLE_SECONDS):
+            more = False
+            try:
+                more, self._problem = self.build(), None
+            except Failure as failure:
+                self._problem = failure.message if failure.code == "failed" else None
+            except Exception as error:
+                problem = f"Indexing hit an unexpected {type(error).__name__}."
+                if problem != self._problem and not self._closed.is_set():
+                    # Where, but not the error's own words: they may quote mail.
+                    place = "".join(traceback.format_tb(error.__traceback__))
+                    log.error("%s\n%s", problem, place)
+                self._problem = problem

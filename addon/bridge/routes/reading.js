@@ -1,6 +1,6 @@
 // The routes that read. None changes anything in the mailbox, not even a read flag.
 
-import { describeAccounts } from "../../mailbox/accounts.js";
+import { describeAccounts, layoutStamp } from "../../mailbox/accounts.js";
 import { findContacts } from "../../mailbox/contacts.js";
 import { entryOf } from "../../mailbox/entries.js";
 import { countedFolders, visibleFolders } from "../../mailbox/folders.js";
@@ -11,7 +11,7 @@ import { readRaw } from "../../mailbox/raw.js";
 import { describeSelection } from "../../mailbox/selection.js";
 import { logAccess } from "../../privacy/log.js";
 import { published } from "../../privacy/settings.js";
-import { RUN } from "../../storage/identity.js";
+import { profileName, RUN } from "../../storage/identity.js";
 import { route } from "../dispatch.js";
 import {
   flag,
@@ -27,14 +27,22 @@ import {
 
 const MAX_LOCATED = 2000;
 const MAX_RAW_MESSAGES = 200;
+const MAX_FOLDERS = 50_000;
+
+const logLine = object({ kind: oneOf("search", "read", "index"), text: text(2000) });
 
 export const READING_ROUTES = {
   accounts: route("reading", object({}), describeAccounts),
   folders: route(
     "reading",
-    object({ accountId: optional(identifier), counts: optional(flag) }),
-    async ({ accountId, counts }) => {
-      const folders = await visibleFolders(accountId);
+    object({
+      accountId: optional(identifier),
+      folderIds: optional(list(identifier, MAX_FOLDERS)),
+      counts: optional(flag),
+    }),
+    async ({ accountId, folderIds, counts }) => {
+      const wanted = folderIds && new Set(folderIds);
+      const folders = (await visibleFolders(accountId)).filter(({ id }) => wanted?.has(id) ?? true);
       return { folders: counts ? await countedFolders(folders) : folders };
     },
   ),
@@ -66,19 +74,25 @@ export const READING_ROUTES = {
     }),
     readRaw,
   ),
-  journal: route("reading", object({ cursor: optional(text(64)) }), async ({ cursor }) => ({
-    ...(await readJournal(cursor)),
-    run: RUN,
-    ...published(),
-  })),
-  selection: route("reading", object({}), describeSelection),
-  contacts: route("reading", object({ query: text(500) }), ({ query }) => findContacts(query)),
-  log: route(
+  // It takes a line for the log too, so that a search of the index costs one round trip.
+  journal: route(
     "reading",
-    object({ kind: oneOf("search", "read", "index"), text: text(2000) }),
-    async ({ kind, text }, { client }) => {
-      await logAccess({ client, kind, text });
-      return {};
+    object({ cursor: optional(text(64)), log: optional(logLine) }),
+    async ({ cursor, log }, { client }) => {
+      if (log) await logAccess({ client, ...log });
+      return {
+        ...(await readJournal(cursor)),
+        run: RUN,
+        profile: await profileName(),
+        layout: layoutStamp(),
+        ...published(),
+      };
     },
   ),
+  selection: route("reading", object({}), describeSelection),
+  contacts: route("reading", object({ query: text(500) }), ({ query }) => findContacts(query)),
+  log: route("reading", logLine, async (line, { client }) => {
+    await logAccess({ client, ...line });
+    return {};
+  }),
 };

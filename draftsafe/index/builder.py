@@ -1,0 +1,81 @@
+"""Fills the index in the background: headers first, then bodies, newest first.
+
+All that it has done is in the database, so any server can go on from any point.
+"""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from draftsafe.index import contents, listing
+from draftsafe.index.catalog import Record, State
+from draftsafe.index.database import listed
+from draftsafe.index.view import View
+
+BATCH = 200
+TURN_SECONDS = 2  # Between two looks at the journal.
+GENTLE_BATCH = 10
+GENTLE_PAUSE_SECONDS = 0.5  # Between two fetches that may reach a mail server.
+
+
+def waiting(view: View, limit: int, below: int | None = None) -> list[Record]:
+    """The newest messages that are still to be read."""
+    db, pending = view.catalog.db, f"state != 3 AND state <= {State.LISTED:d}"
+    pending += f" AND +folder IN {listed(view.tree.fetchable)}"
+    if not db.value(f"SELECT 1 FROM messages WHERE {pending} LIMIT 1"):
+        return []
+    ranks = db.column(
+        f"SELECT rank FROM messages NOT INDEXED WHERE {pending} AND rank < ? "
+        "ORDER BY rank DESC LIMIT ?",
+        (below or 2**63 - 1, limit),
+    )
+    return sorted(view.catalog.records("rank", ranks), key=lambda record: -record.rank)
+
+
+def build(view: View, rest: Callable[[float], bool]) -> bool:
+    """Works for one turn, and says whether more is left.
+
+    `rest` waits for at least that many seconds, and for tool calls; False means stop.
+    """
+    end = time.monotonic() + TURN_SECONDS
+    while view.list_folders(view.tree.real, seconds=0):
+        if time.monotonic() > end or not rest(0):
+            return True
+    records = waiting(view, BATCH)
+    if not records or _renew_hints(view, records):
+        return bool(records)
+    # Thunderbird fetches the next batch while this one is being read.
+    with ThreadPoolExecutor(1, "draftsafe-fetch") as fetcher:
+
+        def begin(records: list[Record]) -> Future[contents.Fetched]:
+            some = records[:GENTLE_BATCH] if _is_remote(view, records) else records
+            return fetcher.submit(contents.fetch, view, some, "index")
+
+        fetching = begin(records)
+        while records:
+            fetched, batch = fetching.result(), records
+            pause = GENTLE_PAUSE_SECONDS if _is_remote(view, batch) else 0
+            goes_on = rest(pause) and time.monotonic() < end
+            last = min(record.rank for record in batch if record.id in fetched)
+            records = waiting(view, BATCH, last) if goes_on else []
+            if records:
+                fetching = begin(records)
+            contents.absorb(view, batch, fetched)
+    return True
+
+
+def _is_remote(view: View, records: list[Record]) -> bool:
+    accounts = {view.tree.by_key[record.folder].account_id for record in records}
+    local = ("none", "local", "pop3", "rss")
+    return any(view.tree.accounts[account]["type"] not in local for account in accounts)
+
+
+def _renew_hints(view: View, records: list[Record]) -> bool:
+    """After a restart, one listing of a folder costs less than a scan of it for each batch."""
+    run = view.catalog.db.note("run")
+    stale = {record.folder for record in records if record.reference["run"] != run}
+    stale -= {folder.key for folder in listing.failed(view.store, view.tree.real)}
+    if len(records) < BATCH or not stale:
+        return False
+    listing.start_again(view.store, stale)
+    return True

@@ -1,0 +1,90 @@
+"""Says what a search could not look at, and why."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from draftsafe.index import clauses, listing
+from draftsafe.index.catalog import State
+from draftsafe.index.entries import Json
+from draftsafe.index.folders import Folder
+from draftsafe.index.query import Criteria
+from draftsafe.index.view import View
+
+MAX_FOLDERS_NAMED = 10
+REASONS = {
+    "stale": "Thunderbird is closed, so this is the index as it was; later mail is missing.",
+    "folders_indexing": "These folders are still being listed, so pages are not in date order.",
+    "folders_failed": "Thunderbird could not list these folders.",
+    "folders_not_synced": "Thunderbird holds no mail for these IMAP folders. If they were never "
+    "opened there, the mail server may have some.",
+    "not_reached": "Time ran out before these messages were read.",
+    "bodies_not_downloaded": "The bodies of these IMAP messages were not searched. The person can "
+    "allow that for the account in Draftsafe's settings.",
+    "bodies_not_indexed": "The bodies of these messages are not in the index yet.",
+    "subjects_unknown": "Thunderbird may hold decrypted subjects, so the subjects of these IMAP "
+    "messages were not searched.",
+    "headers_not_read": "These messages have not been read, so their list and reply headers are "
+    "unknown: a reply among them is found only by its subject.",
+    "thread_too_long": "The thread is too long to be gathered whole.",
+    "encrypted": "These messages are encrypted, so only their outer headers were searched.",
+    "unreadable": "These messages could not be read, so only their headers were searched.",
+    "attachments_without_text": "These messages have an attachment whose text was not searched: "
+    "a scan, or a damaged, locked, very long or unknown kind of file.",
+}
+
+
+def gap(kind: str, count: int | None = None, folders: Sequence[Folder] = ()) -> Json:
+    found: Json = {"kind": kind, "why": REASONS[kind]}
+    if count or folders:
+        found["count"] = count or len(folders)
+    if folders:
+        found["folders"] = [folder.id for folder in folders[:MAX_FOLDERS_NAMED]]
+    return found
+
+
+def of_folders(view: View, scope: Sequence[Folder], unlisted: Sequence[Folder]) -> list[Json]:
+    gaps = [gap("stale") | {"asOf": view.as_of()}] if view.unreachable else []
+    accounts = view.tree.accounts
+    remote = [f for f in scope if accounts[f.account_id]["type"] == "imap" and f not in unlisted]
+    sql = "SELECT key FROM folders WHERE NOT EXISTS (SELECT 1 FROM messages WHERE folder = key)"
+    empty = set(view.catalog.db.column(sql)) if remote else set()
+    for kind, folders in (
+        ("folders_indexing", unlisted),
+        ("folders_failed", listing.failed(view.store, scope)),
+        ("folders_not_synced", [folder for folder in remote if folder.key in empty]),
+    ):
+        if folders:
+            gaps.append(gap(kind, folders=folders))
+    return gaps
+
+
+def of_messages(view: View, criteria: Criteria, scope: Sequence[Folder]) -> list[Json]:
+    if not (criteria.needs_reading or criteria.subject_terms):
+        return []
+    by_headers = replace(criteria, query="", subject="", has_attachment=None, group=None)
+    selection = clauses.matching(by_headers, (folder.key for folder in scope))
+    selection.tables += " INDEXED BY messages_not_whole"
+    selection = selection.where("m.state != 3")
+    counts: Counter[str | None] = Counter()
+    for state, folder, count in view.catalog.db.rows(
+        f"SELECT state, folder, count(*) FROM {selection} GROUP BY state, folder", selection.values
+    ):
+        counts[_kind(view, criteria, state, folder)] += count
+    return [gap(kind, count) for kind, count in counts.items() if kind]
+
+
+def _kind(view: View, criteria: Criteria, state: int, folder: int) -> str | None:
+    if state == State.UNREADABLE:
+        return "unreadable"
+    if state == State.ENCRYPTED:
+        return "encrypted" if criteria.needs_reading else None
+    if state == State.PARTLY:
+        return "attachments_without_text" if criteria.terms else None
+    if state == State.SKIMMED and not criteria.terms:
+        return None
+    if state == State.LISTED and not criteria.needs_reading:
+        return None
+    if folder not in view.tree.fetchable:
+        return "bodies_not_downloaded" if criteria.needs_reading else "subjects_unknown"
+    return "bodies_not_indexed" if view.unreachable else None  # Otherwise it is searched live.

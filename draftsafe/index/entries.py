@@ -1,0 +1,91 @@
+"""What Thunderbird says of a message without reading it, and the hashes that stand for its text."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from hashlib import blake2b
+from typing import Any, Self
+
+from draftsafe.mail import Headers, parse_addresses
+from draftsafe.mail.characters import one_line
+
+Json = dict[str, Any]
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+
+
+def digest(*parts: object) -> int:
+    """64 bits, as SQLite stores them."""
+    hashed = blake2b(json.dumps(parts).encode(), digest_size=8).digest()
+    return int.from_bytes(hashed, signed=True)
+
+
+def local_time(milliseconds: float) -> datetime:
+    moment = _EPOCH + timedelta(seconds=milliseconds // 1000)
+    try:
+        return moment.astimezone()
+    except (OSError, OverflowError):  # Windows knows no local time around 1970.
+        return moment
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """An entry of the bridge. A bare reference is one without `author`."""
+
+    account_id: str
+    folder_id: str
+    message_id: str
+    date: int
+    size: int
+    number: int | None
+    run: str | None
+    subject: str | None = None
+    """None where Thunderbird's own may be a decrypted one."""
+    author: str | None = None
+    to: str = ""
+    cc: str = ""
+    unread: bool = False
+    flagged: bool = False
+    tags: tuple[str, ...] = ()
+
+    @classmethod
+    def read(cls, fields: Mapping[str, Any]) -> Self:
+        return cls(
+            account_id=fields["accountId"],
+            folder_id=fields["folderId"],
+            message_id=fields["messageId"],
+            date=fields["date"],
+            size=fields["size"],
+            number=fields.get("number"),
+            run=fields.get("run"),
+            subject=fields.get("subject"),
+            author=fields.get("author"),
+            to=", ".join(fields.get("recipients", ())),
+            cc=", ".join(fields.get("ccList", ())),
+            unread=not fields.get("read", True),
+            flagged=fields.get("flagged", False),
+            tags=tuple(fields.get("tags", ())),
+        )
+
+    def reference(self) -> Json:
+        return {
+            "accountId": self.account_id,
+            "folderId": self.folder_id,
+            "messageId": self.message_id,
+            "date": self.date,
+            "size": self.size,
+            "number": self.number,
+            "run": self.run,
+        }
+
+    def headers(self) -> Headers:
+        """Stands in until the message itself has been read."""
+        invented = self.message_id.startswith("md5:")
+        return Headers(
+            message_id=None if invented else one_line(self.message_id) or None,
+            date=local_time(self.date),
+            subject=one_line(self.subject or ""),
+            sender=next(iter(parse_addresses(self.author or "")), None),
+            to=parse_addresses(self.to),
+            cc=parse_addresses(self.cc),
+        )

@@ -1,0 +1,181 @@
+"""Draftsafe's message IDs: one for each stored copy, never reused, and never passed to another
+message. The file holds only numbers and hashes, so it outlives every purge of the index."""
+
+import secrets
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from draftsafe.index.database import Database, listed
+from draftsafe.index.entries import Entry, digest
+
+VERSION = 1
+RESERVED_AT_ONCE = 10_000
+_SCHEMA = """
+CREATE TABLE copies (
+    id INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, look INTEGER, folder INTEGER NOT NULL,
+    date INTEGER NOT NULL, size INTEGER NOT NULL, run INTEGER NOT NULL, handle INTEGER NOT NULL,
+    former INTEGER, fate INTEGER NOT NULL, twin INTEGER NOT NULL, alias INTEGER
+);
+CREATE INDEX copies_by_stamp ON copies (stamp);
+"""
+
+
+class Fate(IntEnum):
+    PRESENT = 0
+    LOST = 1
+    """Missed from its folder, with no word of why: it may have moved."""
+    REMOVED = 2
+
+
+class Copy(NamedTuple):
+    id: int
+    stamp: int
+    """Of the Message-ID and date, which a move keeps."""
+    look: int | None
+    """Of the author and subject, which tell apart messages that share a stamp."""
+    folder: int
+    date: int
+    size: int
+    run: int
+    handle: int
+    """Of Thunderbird's number, which within one run names one message for certain."""
+    former: int | None = None
+    """The handle before the last move."""
+    fate: int = Fate.PRESENT
+    twin: bool = False
+    """Its folder has held another just like it, so only the handle can tell which is which."""
+    alias: int | None = None
+    """The ID that it turned out to share a message with."""
+
+    def resembles(self, other: "Copy") -> bool:
+        looks = {self.look, other.look} - {None}
+        return (self.stamp, self.size) == (other.stamp, other.size) and len(looks) < 2
+
+
+def described(entry: Entry) -> Copy:
+    """What an entry would be stored as, still without an ID."""
+    return Copy(
+        id=0,
+        stamp=digest(entry.message_id, entry.date),
+        look=None if entry.subject is None else digest(entry.author, entry.subject),
+        folder=digest(entry.folder_id),
+        date=entry.date,
+        size=entry.size,
+        run=digest(entry.run),
+        handle=digest(entry.run, entry.number, entry.folder_id),
+    )
+
+
+class Identified(NamedTuple):
+    id: int
+    current: bool
+    """False for an entry that a move or a deletion has overtaken."""
+
+
+class Ids:
+    def __init__(self, folder: Path) -> None:
+        self.db = Database(folder / f"ids-{VERSION}.sqlite", VERSION, _SCHEMA)
+        # Kept apart, so that a database made anew after damage starts above every ID of the old.
+        self._reserved = folder / "ids-reserved"
+        if self.db.note("epoch") is None:
+            with self.db.writing():
+                if self.db.note("epoch") is None:
+                    self.db.set_note("epoch", secrets.token_hex(8))
+                    self.db.set_note("floor", self._read_reserved())
+        self.epoch: str = self.db.note("epoch")
+        self._floor: int = self.db.note("floor")
+
+    def get(self, message_id: int) -> Copy | None:
+        found = self._where("id", message_id)
+        if found and found[0].alias:
+            return self.get(found[0].alias)
+        return found[0] if found else None
+
+    def identify(self, entries: Sequence[Entry]) -> list[Identified]:
+        with self.db.writing():
+            return [self._identify(described(entry)) for entry in entries]
+
+    def known(self, entry: Entry) -> int | None:
+        """The ID that a reference in a move or a deletion speaks of, if it is sure."""
+        seen = described(entry)
+        kin = [c for c in self._where("stamp", seen.stamp) if not c.alias]
+        here = [c for c in kin if c.fate != Fate.REMOVED and c.folder == seen.folder]
+        same = [c for c in here if c.handle == seen.handle] or [
+            c for c in here if c.resembles(seen) and c.run != seen.run and not c.twin
+        ]
+        return same[0].id if len(same) == 1 else None
+
+    def move(self, message_id: int, before: Entry, entry: Entry) -> list[int]:
+        """Gives the IDs that the message had meanwhile got in its new place."""
+        seen = described(entry)
+        kin = [c for c in self._where("stamp", seen.stamp) if c.id != message_id and not c.alias]
+        doubles = [c.id for c in kin if c.handle == seen.handle]
+        for double in doubles:
+            self.merge(double, message_id)
+        others = [c for c in kin if c.id not in doubles]
+        self._place(seen._replace(id=message_id, former=described(before).handle), others)
+        return doubles
+
+    def newest(self) -> int:
+        return max(int(self.db.value("SELECT max(id) FROM copies") or 0), self._floor)
+
+    def folders_with_twins(self) -> list[int]:
+        return self.db.column("SELECT DISTINCT folder FROM copies WHERE twin AND NOT fate")
+
+    def merge(self, message_id: int, into: int) -> None:
+        self.db.rows("UPDATE copies SET alias = ? WHERE id = ?", (into, message_id))
+
+    def mark(self, ids: Iterable[int], fate: Fate) -> None:
+        self.db.rows(f"UPDATE copies SET fate = ? WHERE id IN {listed(ids)}", (fate,))
+
+    def rename_folder(self, before: int, after: int) -> None:
+        # With the run forgotten, the folder's messages are known again by what they are.
+        self.db.rows("UPDATE copies SET folder = ?, run = 0 WHERE folder = ?", (after, before))
+
+    def _where(self, column: str, value: int) -> list[Copy]:
+        rows = self.db.rows(f"SELECT * FROM copies WHERE {column} = ?", (value,))
+        return list(map(Copy._make, rows))
+
+    def _identify(self, seen: Copy) -> Identified:
+        kin = [copy for copy in self._where("stamp", seen.stamp) if not copy.alias]
+        for copy in kin:
+            if copy.handle == seen.handle:
+                if copy.fate == Fate.LOST:
+                    self.mark([copy.id], Fate.PRESENT)
+                return Identified(copy.id, copy.fate != Fate.REMOVED)
+        for copy in kin:
+            if copy.former == seen.handle:
+                return Identified(copy.id, current=False)
+        alike = [copy for copy in kin if copy.resembles(seen) and not copy.twin]
+        same = [c for c in alike if c.folder == seen.folder and (c.run != seen.run or c.fate)] or [
+            c for c in alike if c.fate
+        ]
+        message_id = same[0].id if len(same) == 1 else self._next_id()
+        self._place(seen._replace(id=message_id), [c for c in kin if c.id != message_id])
+        return Identified(message_id, current=True)
+
+    def _place(self, copy: Copy, kin: list[Copy]) -> None:
+        twins = [c.id for c in kin if c.folder == copy.folder and c.resembles(copy) and not c.fate]
+        if twins:
+            self.db.rows(f"UPDATE copies SET twin = 1 WHERE id IN {listed(twins)}")
+        marks = ",".join("?" * len(copy))
+        self.db.rows(f"REPLACE INTO copies VALUES ({marks})", copy._replace(twin=bool(twins)))
+
+    def _next_id(self) -> int:
+        last = self.newest()
+        if last % RESERVED_AT_ONCE == 0:
+            draft = self._reserved.with_suffix(".new")
+            draft.touch(0o600)
+            draft.write_text(f"{VERSION} {last + RESERVED_AT_ONCE}\n")
+            draft.replace(self._reserved)
+        return last + 1
+
+    def _read_reserved(self) -> int:
+        try:
+            return int(self._reserved.read_text().split()[1])
+        except FileNotFoundError:
+            return 0
+        except (ValueError, IndexError):
+            return (10_000 + secrets.randbelow(50_000)) * RESERVED_AT_ONCE

@@ -1,0 +1,193 @@
+"""Keeps the catalog's list of each folder true where the journal cannot, a step at a time.
+
+Any thread of any server may take the next step. A folder is due for:
+
+| Due    | Because                              | Step                     | Then                 |
+| ------ | ------------------------------------ | ------------------------ | -------------------- |
+| COUNT  | it was touched, or Thunderbird began | compare counts           | NOTHING, RECENT, ALL |
+| RECENT | Thunderbird counts more              | list the last days' mail | NOTHING, ALL         |
+| ALL    | it is new, or the counts differ      | list the next page       | NOTHING, FAILED      |
+
+One that is touched meanwhile is due for COUNT again, not for NOTHING.
+"""
+
+import json
+import time
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+
+from draftsafe.bridge import Bridge, Failure
+from draftsafe.index.database import listed
+from draftsafe.index.entries import Entry, Json, digest
+from draftsafe.index.folders import Folder
+from draftsafe.index.ids import Fate
+from draftsafe.index.store import Store
+
+RECENT_MS = 3 * 86_400_000
+SMALL_FOLDER = 300  # Listing all of it costs no more than asking for its recent mail.
+
+
+class Due(IntEnum):
+    FAILED = -1
+    NOTHING = 0
+    COUNT = 1
+    RECENT = 2
+    ALL = 3
+
+
+def read_layout(bridge: Bridge) -> Json:
+    folders = bridge.call("folders")["folders"]
+    layout = bridge.call("accounts")
+    accounts = {account["id"] for account in layout["accounts"]}
+    return layout | {"folders": [item for item in folders if item["accountId"] in accounts]}
+
+
+def adopt_layout(store: Store, layout: Json) -> None:
+    db, stamp = store.catalog.db, digest(layout)
+    with db.writing():
+        if db.note("layout stamp") != stamp:
+            db.set_note("layout", json.dumps(layout))
+            db.set_note("layout stamp", stamp)
+        keys = [folder.key for folder in store.tree.real]
+        db.rows(f"DELETE FROM folders WHERE key NOT IN {listed(keys)}")
+        db.each("INSERT OR IGNORE INTO folders (key, due) VALUES (?, 3)", ([key] for key in keys))
+        _lose(store, f"folder NOT IN {listed(keys)}")
+
+
+def start_again(store: Store, keys: Iterable[int] | None = None) -> None:
+    which = "" if keys is None else f"WHERE key IN {listed(keys)}"
+    store.catalog.db.rows(
+        f"UPDATE folders SET due = ?, page = NULL, total = NULL, round = round + 1 {which}",
+        (Due.ALL,),
+    )
+
+
+def doubt(store: Store, keys: Iterable[int]) -> None:
+    store.catalog.db.rows(
+        f"UPDATE folders SET due = max(due, ?), touched = touched + 1 WHERE key IN {listed(keys)}",
+        (Due.COUNT,),
+    )
+
+
+def unfinished(store: Store, folders: Sequence[Folder]) -> list[Folder]:
+    keys = set(store.catalog.db.column("SELECT key FROM folders WHERE due > 0"))
+    return [folder for folder in folders if folder.key in keys] if keys else []
+
+
+def failed(store: Store, folders: Sequence[Folder]) -> list[Folder]:
+    keys = set(store.catalog.db.column("SELECT key FROM folders WHERE due < 0"))
+    return [folder for folder in folders if folder.key in keys] if keys else []
+
+
+def _lose(store: Store, condition: str) -> None:
+    if ids := store.catalog.db.column(f"SELECT id FROM messages WHERE {condition}"):
+        store.ids.mark(ids, Fate.LOST)
+        store.catalog.drop(ids)
+
+
+class Lister:
+    def __init__(self, store: Store, bridge: Bridge) -> None:
+        self.store, self.bridge, self.db = store, bridge, store.catalog.db
+
+    def step(self, folders: Sequence[Folder]) -> None:
+        """For the most urgent of `folders`. The caller holds `store.listing`."""
+        due = dict(self.db.rows("SELECT key, due FROM folders WHERE due > 0"))
+        waiting = [folder for folder in folders if folder.key in due]
+        if not waiting:
+            return
+        if self.db.value("SELECT 1 FROM folders WHERE due = 1 OR due = 3 AND total IS NULL"):
+            self._count()
+            return
+        folder = min(waiting, key=lambda f: (due[f.key], "inbox" not in f.special_use))
+        try:
+            (self._list_recent if due[folder.key] == Due.RECENT else self._list_page)(folder)
+        except Failure as failure:
+            if failure.code not in ("failed", "not_found"):
+                raise
+            self._set(folder.key, due=Due.FAILED, page=None)
+
+    def _count(self) -> None:
+        rows = self.db.rows("SELECT key, due, touched, surplus FROM folders WHERE due > 0")
+        by_key = self.store.tree.by_key
+        asked = [by_key[key].id for key, *_ in rows if key in by_key]
+        answer = self.bridge.call("folders", {"counts": True, "folderIds": asked})
+        counted = {digest(folder["id"]): folder for folder in answer["folders"]}
+        with self.db.writing():
+            for key, due, touched, surplus in rows:
+                total, unread = (counted.get(key, {}).get(name) for name in ("total", "unread"))
+                held, held_unread = self._held(key)
+                agree = total == held + surplus and (surplus or unread == held_unread)
+                if self._get(key, "due")[0] != due:
+                    continue
+                if due == Due.COUNT and agree:
+                    self._settle(key, touched)
+                elif due == Due.COUNT:
+                    recent = held > SMALL_FOLDER and (total is None or total > held + surplus)
+                    self._set(key, due=Due.RECENT if recent else Due.ALL, page=None)
+                self._set(key, total=-1 if total is None else total)
+                self.db.rows(
+                    "UPDATE folders SET touched = touched - ? WHERE key = ? AND page IS NULL",
+                    (touched, key),
+                )
+
+    def _list_recent(self, folder: Folder) -> None:
+        question: Json = {"folderId": folder.id, "after": int(time.time() * 1000) - RECENT_MS}
+        while question:
+            page = self.bridge.call("messages/list", question)
+            self.store.admit(list(map(Entry.read, page["messages"])))
+            question = {"listId": page["listId"]} if page["listId"] else {}
+        with self.db.writing():
+            total, surplus = self._get(folder.key, "total, surplus")
+            if total == self._held(folder.key)[0] + surplus:
+                self._settle(folder.key, 0)
+            else:
+                self._set(folder.key, due=Due.ALL)
+
+    def _list_page(self, folder: Folder) -> None:
+        (list_id,) = self._get(folder.key, "page")
+        if list_id is None:
+            self.db.rows("UPDATE folders SET round = round + 1 WHERE key = ?", (folder.key,))
+        # A page that is fetched and then not stored must not be skipped: the listing starts over.
+        self._set(folder.key, page=None)
+        this_round = self._get(folder.key, "round")
+        question = {"listId": list_id} if list_id else {"folderId": folder.id}
+        try:
+            page = self.bridge.call("messages/list", question)
+        except Failure as failure:
+            if failure.code == "not_found" and list_id:
+                return
+            raise
+        with self.store.applying, self.db.writing():
+            if self._get(folder.key, "round") != this_round:
+                return
+            self.store.admit(list(map(Entry.read, page["messages"])), paged=True)
+            self._set(folder.key, page=page["listId"])
+            if not page["listId"]:
+                self._finish(folder.key)
+
+    def _finish(self, key: int) -> None:
+        this_round, total, touched = self._get(key, "round, total, touched")
+        _lose(self.store, f"folder = {key} AND seen != {this_round}")
+        if not touched:
+            # Thunderbird counts some that it does not list, such as IMAP mail marked as deleted.
+            self._set(key, surplus=max(total - self._held(key)[0], 0))
+        self._settle(key, 0)
+
+    def _settle(self, key: int, touched: int) -> None:
+        self.db.rows(
+            "UPDATE folders SET due = CASE touched WHEN ? THEN 0 ELSE 1 END WHERE key = ?",
+            (touched, key),
+        )
+
+    def _held(self, key: int) -> tuple[int, int]:
+        sql = "SELECT count(*), total(unread) FROM messages WHERE folder = ?"
+        held, unread = self.db.rows(sql, (key,))[0]
+        return held, int(unread)
+
+    def _get(self, key: int, columns: str) -> Sequence[int]:
+        rows = self.db.rows(f"SELECT {columns} FROM folders WHERE key = ?", (key,))
+        return rows[0] if rows else [0] * len(columns.split(","))
+
+    def _set(self, key: int, **values: object) -> None:
+        columns = ", ".join(f"{name} = ?" for name in values)
+        self.db.rows(f"UPDATE folders SET {columns} WHERE key = ?", (*values.values(), key))
