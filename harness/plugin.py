@@ -96,7 +96,7 @@ def pytest_runtest_makereport(
     watches = item.stash.get(WATCHES, [])
     facts: dict[str, Any] = {
         "promises": sorted({name for mark in item.iter_markers("promise") for name in mark.args}),
-        "about": (getattr(item, "obj", None).__doc__ or "") if hasattr(item, "obj") else "",
+        "about": (item.obj.__doc__ or "") if isinstance(item, pytest.Function) else "",
         "isolation": [watch.sandbox.isolation for watch in watches],
         "smtp": [connection.cause for watch in watches for connection in watch.connections()],
     }

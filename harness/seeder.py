@@ -11,6 +11,9 @@ from harness.sandbox.thunderbird import Thunderbird
 from harness.snapshot import folder_id, message_id
 
 BATCH_BYTES = 8 << 20
+STATUS_LINES = b"X-Mozilla-Status: %04x\r\nX-Mozilla-Status2: 00000000\r\n"
+# Thunderbird's mbox reader joins a message that starts otherwise to the one before it.
+TWO_HEADERS = re.compile(rb"([\w-]{1,40}:.{0,200}\n){2}")
 
 
 class Seeder:
@@ -22,7 +25,7 @@ class Seeder:
     def __init__(self, thunderbird: Thunderbird, page: Callable[[], Page], scratch: Path) -> None:
         self._thunderbird = thunderbird
         self._page = page
-        self._scratch = scratch
+        self.scratch = scratch
         self.has_audience = False
         """Whether to wait until add-ons have been told of new mail."""
 
@@ -48,7 +51,8 @@ class Seeder:
         batch: list[str] = []
         size = 0
         for number, raw in enumerate(mail, 1):
-            batch.append(raw.decode("latin-1"))
+            start = b"" if TWO_HEADERS.match(raw) else STATUS_LINES % 0
+            batch.append((start + raw).decode("latin-1"))
             size += len(raw)
             if size > BATCH_BYTES or number == len(mail):
                 self._thunderbird.call("store.deliver", folder, batch, state)
@@ -57,11 +61,11 @@ class Seeder:
 
     def add_bulk(self, folder: str, mail: Iterable[bytes], read: bool = False) -> str:
         """Fill an empty local folder through its mbox file: quick, but with no arrival events."""
-        mbox = self._scratch / uuid.uuid4().hex
+        mbox = self.scratch / uuid.uuid4().hex
         with mbox.open("wb") as file:
             for raw in mail:
                 file.write(b"From - Thu Jan  1 00:00:00 2026\r\n")
-                file.write(b"X-Mozilla-Status: %04x\r\nX-Mozilla-Status2: 00000000\r\n" % read)
+                file.write(STATUS_LINES % read)
                 file.write(re.sub(rb"(?m)^(>*From )", rb">\1", raw))
                 file.write(b"\r\n" if raw.endswith(b"\n") else b"\r\n\r\n")
         try:

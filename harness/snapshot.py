@@ -34,13 +34,23 @@ class Snapshot:
     def from_json(cls, value: dict[str, Any]) -> Self:
         messages = (
             Stored(
-                *(m[name] for name in ("folder", "messageId", "subject")),
-                **{name: m[name] for name in ("read", "flagged", "junk", "hash")},
+                message_id=m["messageId"],
+                **{n: m[n] for n in ("folder", "subject", "read", "flagged", "junk", "hash")},
                 tags=tuple(m["tags"]),
             )
             for m in value["messages"]
         )
         return cls(tuple(value["folders"]), tuple(sorted(messages)), tuple(value["tags"]))
+
+    def to_json(self) -> dict[str, Any]:
+        messages = [
+            {
+                "messageId" if name == "message_id" else name: value
+                for name, value in vars(m).items()
+            }
+            for m in self.messages
+        ]
+        return {"folders": self.folders, "tags": self.tags, "messages": messages}
 
     def __repr__(self) -> str:
         return f"<{len(self.messages)} messages in {len(self.folders)} folders>"

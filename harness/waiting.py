@@ -18,7 +18,7 @@ def wait_for(condition: Callable[[], T | None], what: str = "", timeout: float =
         if time.monotonic() > deadline:
             code = getattr(condition, "__code__", None)
             place = f"the condition at {code.co_filename}:{code.co_firstlineno}" if code else "it"
-            raise HarnessError(f"Waited {timeout:g} s for {what or place}; last saw {value!r}.")
+            raise HarnessError(f"Waited {timeout:g} s in vain for {what or place}.")
         time.sleep(pause)
         pause = min(pause * 1.3, 0.25)
     return value

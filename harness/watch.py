@@ -24,7 +24,7 @@ class Watch:
         self._read_to = {log: log.stat().st_size for log in sandbox.root.glob("*.log")}
         self._permissions = self._granted() if sandbox.thunderbird.running else set()
         # A snapshot for every check takes time, so it is taken only where a report will show it.
-        wanted = os.environ.get("HARNESS_REPORTING") and sandbox.thunderbird.running
+        wanted = os.environ.get("HARNESS_RESULTS") and sandbox.thunderbird.running
         self._before = sandbox.snapshot(hashes=False) if wanted else None
 
     def _granted(self) -> set[str]:

@@ -2,7 +2,6 @@
 
 import os
 import socket
-import sys
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -18,7 +17,7 @@ from harness.sample import seed_sample
 from harness.sandbox import profile
 from harness.sandbox.enclosure import Enclosure
 from harness.sandbox.profile import ADDON_ID, SEEDER_ID, Prefs
-from harness.sandbox.programs import find_thunderbird, require
+from harness.sandbox.programs import find_thunderbird, require_sandbox_programs
 from harness.sandbox.screen import Screen
 from harness.sandbox.thunderbird import Thunderbird
 from harness.seeder import Seeder
@@ -35,6 +34,7 @@ class Sandbox:
 
     `xpi` is the add-on to install: by default HARNESS_XPI, or else this checkout's; False for none.
     `env` is added to Thunderbird's environment. With `bridge=False` nothing waits for the add-on.
+    `display` names an X display to show it on, in place of one of its own.
     """
 
     def __init__(
@@ -48,9 +48,9 @@ class Sandbox:
         home_name: str = "home",
         bridge: bool = True,
         namespace: bool = True,
+        display: str | None = None,
     ) -> None:
-        named = thunderbird or os.environ.get("THUNDERBIRD")
-        require(*([] if named else ["thunderbird"]), "Xvfb", "openbox", "xdotool", "nsenter")
+        require_sandbox_programs(thunderbird=not thunderbird)
         build = find_thunderbird(thunderbird)
         self.agents: list[Agent] = []
         self._expects_bridge = False
@@ -69,7 +69,7 @@ class Sandbox:
             )
             if self.connection_file.exists():
                 raise HarnessError(f"{self.connection_file} is taken. Name another file.")
-            self.screen = Screen(self.enclosure)
+            self.screen = Screen(self.enclosure, display)
             self._parts.callback(self.screen.close)
             self.trap = Trap(self.listen(), self.root / "trap.jsonl")
             self._parts.callback(self.trap.close)
@@ -214,8 +214,7 @@ class Sandbox:
         command: Sequence[str | Path] | None = None,
     ) -> Agent:
         """A new server with its own client. `mode` is the MCP handshake: "legacy" or "auto"."""
-        server = os.environ.get("HARNESS_SERVER") or Path(sys.executable).with_name("draftsafe")
-        argv = self.command(*(command or [server, "serve"]))
+        argv = self.command(*(command or ["draftsafe", "serve"]))
         log = self.root / f"server-{len(self.agents)}.log"
         agent = Agent(argv, {**self.env, **(env or {})}, log, mode, name)
         self.agents.append(agent)

@@ -15,6 +15,12 @@ from harness.sandbox import keeper
 LOOPBACK = "127.0.0.1"
 
 
+def search_path() -> str:
+    """The `draftsafe` under test comes first: HARNESS_SERVER, or else this environment's."""
+    programs = filter(None, [os.environ.get("HARNESS_SERVER"), sys.executable])
+    return os.pathsep.join([*(str(Path(path).parent) for path in programs), *os.get_exec_path()])
+
+
 class Enclosure:
     def __init__(self, home_name: str, namespace: bool) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="draftsafe-")).resolve()
@@ -24,7 +30,7 @@ class Enclosure:
         self.env = {
             keeper.MARK: str(self.root),
             "HOME": str(self.home),
-            "PATH": os.pathsep.join([str(Path(sys.executable).parent), *os.get_exec_path()]),
+            "PATH": search_path(),
             "LANG": "C.UTF-8",
             "TZ": "UTC",
             "TMPDIR": str(self.root / "tmp"),

@@ -33,6 +33,11 @@ def require(*names: str) -> list[str]:
     return [str(_which(name)) for name in names]
 
 
+def require_sandbox_programs(thunderbird: bool) -> None:
+    wanted = ["thunderbird"] if thunderbird and not os.environ.get("THUNDERBIRD") else []
+    require(*wanted, "Xvfb", "openbox", "xdotool", "nsenter")
+
+
 @dataclass(frozen=True)
 class Build:
     binary: Path

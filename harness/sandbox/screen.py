@@ -1,6 +1,7 @@
 """The sandbox's own X display, and real input on it."""
 
 import io
+import os
 import subprocess
 from pathlib import Path
 
@@ -16,8 +17,13 @@ BUTTONS = {"left": "1", "middle": "2", "right": "3"}
 
 
 class Screen:
-    def __init__(self, enclosure: Enclosure) -> None:
+    def __init__(self, enclosure: Enclosure, borrowed: str | None) -> None:
         self._env = enclosure.env
+        self._server: Xvfb | None = None
+        if borrowed:
+            authority = os.environ.get("XAUTHORITY") or str(Path.home() / ".Xauthority")
+            enclosure.env |= {"DISPLAY": borrowed, "XAUTHORITY": authority}
+            return
         self._server = Xvfb(
             WIDTH,
             HEIGHT,
@@ -68,4 +74,5 @@ class Screen:
         return picture.getvalue()
 
     def close(self) -> None:
-        self._server.stop()
+        if self._server:
+            self._server.stop()

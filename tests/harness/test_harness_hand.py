@@ -12,7 +12,9 @@ def page(sandbox):
     """A page of the add-on, emptied, with a field and a button far below the fold."""
     page = sandbox.open_page("ui/toolbar.html")
     page.eval("""
-        const [field, gap, button] = ["input", "div", "button"].map((t) => document.createElement(t));
+        const make = (tag) => document.createElement(tag);
+        const [field, gap, button] = ["input", "div", "button"].map(make);
+        for (const sheet of document.styleSheets) sheet.disabled = true;
         gap.style.height = "3000px";
         button.textContent = "Go";
         window.clicks = [];

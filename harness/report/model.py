@@ -1,0 +1,103 @@
+"""The results of a smoke run, and the one rule for whether it passed."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+SCHEMA = 1
+SAMPLES_VARIABLE = "DRAFTSAFE_MAIL_SAMPLES"
+
+
+@dataclass
+class Check:
+    name: str
+    outcome: str = "error"  # Until it has been seen to pass.
+    seconds: float = 0.0
+    promises: list[str] = field(default_factory=list)
+    about: str = ""
+    detail: str = ""
+    """Why it failed or was skipped."""
+    smtp: list[str] = field(default_factory=list)
+    """Who caused each connection to the trap."""
+    isolation: list[str] = field(default_factory=list)
+    evidence: list[dict[str, Any]] = field(default_factory=list)
+
+    @property
+    def acceptable(self) -> bool:
+        """Only the checks on other people's mail, which a checkout lacks, may be skipped."""
+        excused = self.outcome == "skipped" and SAMPLES_VARIABLE in self.detail
+        return self.outcome == "passed" or excused
+
+
+@dataclass
+class Run:
+    thunderbird: str
+    build: str
+    """Which build of the add-on: "experiment" or "native"."""
+    selection: str
+    checks: list[Check]
+    pytest_status: int
+
+    def connections(self, cause: str) -> int:
+        return sum(check.smtp.count(cause) for check in self.checks)
+
+    def count(self, *outcomes: str) -> int:
+        return sum(check.outcome in outcomes for check in self.checks)
+
+    @property
+    def ok(self) -> bool:
+        ran = self.pytest_status == 0 and self.count("passed") > 0
+        return ran and all(c.acceptable for c in self.checks) and not self.connections("agent")
+
+
+@dataclass
+class Report:
+    version: str
+    commit: str | None
+    artefacts: dict[str, str]
+    """The SHA-256 of each, by file name."""
+    runs: list[Run] = field(default_factory=list)
+    unavailable: dict[str, str] = field(default_factory=dict)
+    """Why each Thunderbird that was asked for could not be had."""
+
+    @property
+    def ok(self) -> bool:
+        return bool(self.runs) and all(run.ok for run in self.runs) and not self.unavailable
+
+    @property
+    def isolation(self) -> str:
+        """The weakest that any check had."""
+        seen = {kind for run in self.runs for check in run.checks for kind in check.isolation}
+        return next((kind for kind in ("proxy", "namespace") if kind in seen), "none")
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "ok": self.ok,
+            "version": self.version,
+            "commit": self.commit,
+            "isolation": self.isolation,
+            "artefacts": self.artefacts,
+            "unavailable": self.unavailable,
+            "runs": [
+                {
+                    "thunderbird": run.thunderbird,
+                    "build": run.build,
+                    "selection": run.selection,
+                    "ok": run.ok,
+                    "checks": [
+                        {
+                            "name": check.name,
+                            "outcome": check.outcome,
+                            "seconds": round(check.seconds, 2),
+                            "promises": check.promises,
+                        }
+                        for check in run.checks
+                    ],
+                    "smtp": {
+                        "agentConnections": run.connections("agent"),
+                        "userConnections": run.connections("user"),
+                    },
+                }
+                for run in self.runs
+            ],
+        }
