@@ -10,7 +10,7 @@ from .model import Address
 # `email.utils.getaddresses` answers a whole list with nothing when one entry is malformed.
 _TOKEN = re.compile(
     r"""(?P<word>=\?[^?\s]{1,40}\?[bBqQ]\?[^?]*+\?=)
-      | "(?P<quoted>(?:[^"\\]|\\.)*+)"(?!@)
+      | (?<!\\)"(?P<quoted>(?:[^"\\]|\\.)*+)"(?!@)
       | <(?P<angle>[^<>]*+)>?
       | \((?P<comment>(?:[^()]|\([^()]*+\))*+)\)
       | (?P<mark>[,;:])

@@ -45,7 +45,9 @@ _FORWARDED = (
     r"|(?:начало )?пере(?:сыла|сла|напра|адрес)\w+ (?:сообщени\w|повідомлення)|הודעה שהועברה"
     r"|转发的?(?:邮件|消息)|轉寄的?郵件|転送されたメッセージ|転送メッセージ|전달된 (?:메시지|메일)"
 )
-_SEPARATOR = re.compile(rf"[-_=*—]{{2,}} ?(?:{_ORIGINAL}) ?[-_=*—]{{2,}}", re.IGNORECASE)
+_SEPARATOR = re.compile(
+    rf"[-_=*—]{{2,}}\s?(?:{_ORIGINAL})\s?[-_=*—]{{2,}}|>>> .+@.+\d:\d\d.* >>>", re.IGNORECASE
+)
 _FORWARD = re.compile(rf"[-_=*—]{{2,}} ?(?:{_FORWARDED})|(?:{_FORWARDED}) ?[:：]$", re.IGNORECASE)
 _RULE = re.compile(r"[-_=—]{8,}")
 
@@ -114,7 +116,7 @@ def is_attribution(text: str, dated: bool = False) -> bool:
 
 
 def is_separator(line: str) -> bool:
-    """`-----Original Message-----`."""
+    """`-----Original Message-----`, or GroupWise's `>>> Ann <…> 3/2/2026 10:00 >>>`."""
     return len(line) < 200 and bool(_SEPARATOR.fullmatch(line.strip()))
 
 

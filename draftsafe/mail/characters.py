@@ -57,6 +57,11 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def file_label(text: str) -> str:
+    """Visible text on one line, with its spaces as they are."""
+    return text and re.sub("[\t\n]+", " ", visible(text)[0]).strip()
+
+
 def _without_control(match: re.Match[str]) -> str:
     if "\ud800" <= match[0] <= "\udfff":
         return "\ufffd"

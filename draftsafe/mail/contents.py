@@ -17,6 +17,7 @@ _BODY_TYPES = ("text/plain", "text/html", "text/enriched", "text/richtext", "tex
 _REPORT = re.compile(
     r"message/(?:global-)?(?:delivery-status|disposition-notification|feedback-report)"
 )
+_DATA_TYPE = re.compile("calendar|vcard|directory|headers|css|csv|xml|rtf|script|html")
 _SIGNATURE = re.compile(r"application/(?:x-)?(?:pgp|pkcs7)-signature")
 # A named text file that asks to be shown is shown, unless it would bury the message.
 _SHOWN_FILE_BYTES = 16_384
@@ -94,7 +95,7 @@ class Contents:
         if _REPORT.fullmatch(node.type):
             self.texts.append(Text("text/plain", data, {}))
             return
-        if node.type in _BODY_TYPES and self._is_shown(node, data, related):
+        if _is_prose(node) and self._is_shown(node, data, related):
             if node.type == "text/plain" and b"\nend" in data:
                 data = self._uuencoded(node, data)
             self.texts.append(Text(node.type, data, node.parameters))
@@ -173,6 +174,13 @@ class Contents:
         if self._parser.admits(part_name):
             name = one_line(name) or f"part-{part_name}"
             self.parts.append(Part(Attachment(part_name, name, _type_of(name), len(data)), data))
+
+
+def _is_prose(node: Node) -> bool:
+    """A text type that nobody knows is read as plain text, as RFC 2046 asks."""
+    return node.type in _BODY_TYPES or (
+        node.type.startswith("text/") and not node.file_name and not _DATA_TYPE.search(node.type)
+    )
 
 
 def _type_of(name: str) -> str:

@@ -13,7 +13,8 @@ Fields = dict[str, list[bytes]]
 
 _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*(?:>?From (?! *:)[^\n]*\n(?:\xef\xbb\xbf)?)?")
 _BLANK_LINE = re.compile(rb"\n\r?\n")
-_FIELD = re.compile(rb"^([!-9;-~]{1,100})[ \t]*:(.*(?:\n[ \t].*)*+)", re.MULTILINE)
+# A file's byte order mark ends up below the headers that Thunderbird adds to it.
+_FIELD = re.compile(rb"^(?:\xef\xbb\xbf)?([!-9;-~]{1,100})[ \t]*:(.*(?:\n[ \t].*)*+)", re.MULTILINE)
 _WORD = re.compile(r"=\?([^?\s]{0,40})\?([bBqQ])\?([^?]*+(?:\?(?!=)[^?]*+){0,8}?)(?:\?=|\??$)")
 _PARAMETER = re.compile(
     r'(?:^|[;\s])([\w.*-]{1,60})\s*=\s*(?:"((?:[^"\\]|\\.)*+)"?|((?:(?!\s[\w*-]{1,20}=)[^;])*+))'
@@ -38,8 +39,13 @@ def split_head(raw: bytes, start: int, end: int) -> tuple[Fields, int]:
     if not _FIELD.match(head) and not re.search(rb"(?im)^(content-type|from|subject):", head):
         return {}, start
     fields: Fields = {}
-    for name, value in _FIELD.findall(head):
-        fields.setdefault(name.lower().decode(), []).append(value.translate(None, b"\r\n").strip())
+    last = 0
+    for match in _FIELD.finditer(head):
+        value, last = match[2].translate(None, b"\r\n").strip(), match.end()
+        fields.setdefault(match[1].lower().decode(), []).append(value)
+    # Lines after the last field are the body, whose blank line was left out.
+    if b" " in head[last:].strip() and len(head) < limits.HEAD_BYTES:
+        body = start + last + 1
     return fields, body
 
 

@@ -15,6 +15,8 @@ MIME_DEPTH = 50
 BODY_BYTES = 8 * 2**20
 # Old editors leave hundreds of tags unclosed; a long thread nests a few levels for each reply.
 HTML_DEPTH = 4_000
+# A very large newsletter has 10,000, and a pasted spreadsheet 50,000.
+HTML_TAGS = 200_000
 # Of unclosed formatting tags, which the parser repeats in each paragraph that follows.
 HTML_COPIES = 100_000
 # Word writes the largest real style sheets, of about 100 KB.

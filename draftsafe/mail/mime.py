@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from dataclasses import field as default
 
 from . import limits
-from .characters import one_line
+from .characters import file_label
 from .fields import Fields, decode_words, field, from_base64, message_start, parameters, split_head
 from .headers import charset_hint, with_line_feeds
 
@@ -98,7 +98,9 @@ class Parser:
             self.warnings.append(f"Headers past {limits.HEAD_BYTES >> 20} MiB were not read.")
         kind, options = parameters(field(fields, "content-type", hint))
         disposition, placing = parameters(field(fields, "content-disposition", hint))
-        file_name = one_line(decode_words(placing.get("filename") or options.get("name", ""), hint))
+        file_name = file_label(
+            decode_words(placing.get("filename") or options.get("name", ""), hint)
+        )
         if not _TYPE.fullmatch(kind):
             kind = "application/octet-stream" if file_name else assumed
         node = Node(name, fields, kind, options, disposition, file_name, memoryview(raw)[body:end])

@@ -58,8 +58,10 @@ def _end_of_own_text(lines: list[str], headers: Headers, reply: bool) -> tuple[i
             continue
         was_marked, marked = marked, bool(_MARKED.match(line))
         if not (marked and was_marked) and announces_forward(_MARKS.sub("", line)):
-            return index, False
-        if marked:
+            answered = marked and attribution_length(lines[max(index - 5, 0) : index])
+            if not answered:
+                return index, False
+        if marked and (was_marked or not line.endswith(">>>")):
             continue
         following = range(index + 1, min(index + 4, len(lines)))
         below = next((number for number in following if lines[number].strip()), index)
@@ -78,7 +80,7 @@ def _end_of_own_text(lines: list[str], headers: Headers, reply: bool) -> tuple[i
             start = index + 1 - attribution_length(lines[max(index - 2, 0) : index + 1])
             dated = is_attribution(" ".join(lines[start : index + 1]).strip(), dated=True)
             if dated and not _marks_come_first(lines, below):
-                return start, True
+                return start, not _answers_between_indents(lines[below:])
     return len(lines), False
 
 
@@ -88,6 +90,11 @@ def _marks_come_first(lines: list[str], start: int) -> bool:
         if _MARKED.match(lines[index]):
             return not attribution_length(lines[max(start, index - 5) : index])
     return False
+
+
+def _answers_between_indents(history: list[str]) -> bool:
+    """Outlook for Mac quotes by indenting, so a line that is not indented is new."""
+    return history[0].startswith("    ") and any(line[:1].strip() for line in history)
 
 
 def _with_rule(lines: list[str], start: int) -> int:

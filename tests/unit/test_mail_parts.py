@@ -44,6 +44,7 @@ def names(message):
         lambda raw: raw.replace(b"\n", b"\r\n"),
         lambda raw: raw.replace(b"\n", b"\r"),
         lambda raw: b"\xef\xbb\xbf" + raw,
+        lambda raw: b"X-Mozilla-Status: 0001\n\xef\xbb\xbf" + raw,
         lambda raw: b"From ada@partner.example Mon Mar  2 10:00:00 2026\n" + raw,
         lambda raw: re.sub(rb"(?m)^[\w-]+:", lambda name: name[0].upper(), raw),
     ],
@@ -94,6 +95,8 @@ def test_flowed_text(options, text, body):
         (part("--y\nContent-Type: text/plain\n\nHi\n--y--", "multipart/mixed; boundary=x"), "Hi"),
         (part("--x\n\nHi\n--xy\n--x--", "multipart/mixed; boundary=x"), "Hi\n--xy"),
         (part("Hi", "text"), "Hi"),
+        (part("Hi", "text/x-unheard-of"), "Hi"),
+        (b"Content-Type: text/plain\nNo blank line.\n\nBye", "No blank line.\n\nBye"),
         (part("<bold>a</bold> << b", "text/enriched"), "a < b"),
     ],
 )  # fmt: skip
@@ -116,6 +119,7 @@ def test_a_cut_message_gives_what_there_is():
         ("filename=two words.pdf; size=3", "two words.pdf"),
         ('filename="a;\\"b\\".pdf"', 'a;"b".pdf'),
         ('filename="photo\u202efdp.exe"', "photofdp.exe"),
+        ('filename="会議\u3000資料  2.pdf"', "会議\u3000資料  2.pdf"),
         ("size=3", "part-1.pdf"),
     ],
 )
@@ -256,6 +260,7 @@ def nested(depth, wrap):
         (lambda: part("x" * (limits.BODY_BYTES + 1)), "Text past"),
         (lambda: part("<div>" * 200_000, "text/html"), "nested too deeply"),
         (lambda: part("<p>" + "".join(f"<b id={n}>" for n in range(2000)) + "<p>x" * 50_000, "text/html"), "nested too deeply"),
+        (lambda: part("<p " + " ".join(f"a{n}" for n in range(50_000)), "text/html"), "too many"),
         (lambda: part("<style>" + "b{color:red}" * 2000 + "</style>" + "<br>" * 5000, "text/html"), "style sheets"),
     ],
 )  # fmt: skip

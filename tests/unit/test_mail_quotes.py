@@ -96,6 +96,26 @@ def test_html_history_of_each_program(history):
     assert "When?" in message.quoted
 
 
+@pytest.mark.parametrize(
+    "history",
+    [
+        f">>> {WHO} 3/2/2026 10:00 AM >>>\nWhen?",
+        f"{ATTRIBUTIONS[0]}\n\n    When?",
+        "------------------\xa0原始邮件\xa0------------------\nWhen?",
+        f"{ATTRIBUTIONS[0]}\n\n> ---------- Forwarded message ---------\n> When?",
+    ],
+)
+def test_plain_history_of_other_programs(history):
+    message = reply(f"Friday.\n\n{history}")
+    assert (message.body, message.quoted) == ("Friday.", history)
+
+
+def test_an_answer_below_a_barred_quote_is_body():
+    history = OUTLOOK.replace("\n", "<br>") + "When?"
+    html = f'Hi.<blockquote style="BORDER-LEFT: #000 2px solid">{history}</blockquote>Friday.'
+    assert page(html, "Re: Plan").body == "Hi.\nFriday."
+
+
 def test_inline_answers_keep_what_they_answer():
     message = reply(f"{ATTRIBUTIONS[0]}\n> Hello,\n>\n> Tea?\n\nYes.\n\n> Cake?\n\nNo.\n\n> Ada")
     assert message.body == "> Tea?\n\nYes.\n\n> Cake?\n\nNo."
@@ -121,6 +141,7 @@ def test_answers_between_html_quotes_are_body():
         ("Re: Plan", "Look.\n\n> Begin forwarded message:\n>\n> From: Ada\n> When?"),
         ("Re: Plan", f"My answers are below in red.\n\n{OUTLOOK}When? Friday."),
         ("Re: Plan", f"{OUTLOOK}When? Friday."),
+        ("Re: Plan", f"Hi.\n\n{ATTRIBUTIONS[0]}\n\n    When?\n\nFriday."),
         ("Re: Trip", "Booked:\nFrom: Oslo\nTo: Rome\nDate: 2 March\nSeat 4A"),
         ("Re: Plan", "On Monday at 10:00 the auditor wrote:\nall is well.\nSo we go ahead."),
         ("Re: Plan", "Growth:\n>50% in May\n>= 3 shops"),

@@ -1,29 +1,39 @@
 """Finds where HTML becomes too tangled to parse. The standard's algorithm takes quadratic time
-on deep nesting, and copies unclosed formatting tags into every later paragraph."""
+on deep nesting and on a tag's attributes, and copies unclosed formatting tags into every later
+paragraph."""
 
 import re
 from collections import Counter
 
 from .. import limits
 
-_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(/?)([a-zA-Z][^\s/>]*+)[^>]*+>?", re.DOTALL)
+_VALUE = r"""=\s*+(?:"[^"]*+"?|'[^']*+'?)"""
+_TAG = re.compile(
+    r"<!--.*?(?:-->|\Z)|<(?P<raw>script|style|textarea|title|xmp)\b.*?(?:</(?P=raw)|\Z)"
+    rf"|<(?P<closes>/?)(?P<name>[a-z][^\s/>]*+)(?:[^>=]++|{_VALUE}|=)*+>?",
+    re.DOTALL | re.IGNORECASE,
+)
 _NEVER_NESTS = re.compile(
-    "area|base|body|br|col|embed|head|hr|html|img|input|link|meta|wbr|p|li|dd|dt|option|tbody|table"
+    "area|base|body|br|col|embed|head|hr|html|img|input|link|meta|wbr|p|li|option|tbody|table"
 )
 _FORMATTING = ("b", "big", "code", "em", "font", "i", "s", "small", "strike", "strong", "tt", "u")
-# No page with fewer tags can do harm, and most mail has fewer.
+# No smaller page can do harm, and most mail is smaller.
 _HARMLESS_TAGS = 1000
+_HARMLESS_CHARACTERS = 100_000
+_ATTRIBUTES = 1000
 
 
 def parsable_length(html: str) -> int:
-    if html.count("<") < _HARMLESS_TAGS:
+    if html.count("<") < _HARMLESS_TAGS and len(html) < _HARMLESS_CHARACTERS:
         return len(html)
     # What is open in each table's current cell. The end of a cell closes all of it.
     cells: list[Counter[str]] = [Counter()]
     formatting: set[str] = set()
     depth = copies = 0
-    for tag in _TAG.finditer(html):
-        name, closes = (tag[2] or "br").lower(), bool(tag[1])
+    for number, tag in enumerate(_TAG.finditer(html)):
+        name, closes = (tag["name"] or "br").lower(), bool(tag["closes"])
+        if number >= limits.HTML_TAGS or (tag["name"] and _crowded(tag[0])):
+            return tag.start()
         if name == "table" and not closes:
             cells.append(Counter())
         elif name in ("table", "tr", "td", "th"):
@@ -43,3 +53,7 @@ def parsable_length(html: str) -> int:
         if depth + len(cells) > limits.HTML_DEPTH or copies > limits.HTML_COPIES:
             return tag.start()
     return len(html)
+
+
+def _crowded(tag: str) -> bool:
+    return len(tag) > _ATTRIBUTES and len(re.split(rf"{_VALUE}|[\s/]+", tag)) > _ATTRIBUTES

@@ -26,8 +26,8 @@ def html_to_text(html: str, warnings: list[str], bulk: bool = False) -> str:
     if (length := parsable_length(html)) < len(html):
         html = html[:length]
         warnings.append(
-            f"The HTML is nested too deeply (the limit is {limits.HTML_DEPTH:,} levels), "
-            "so its end was not read."
+            f"The HTML is nested too deeply or has too many tags (the limits are "
+            f"{limits.HTML_DEPTH:,} levels and {limits.HTML_TAGS:,} tags), so its end was not read."
         )
     page = LexborHTMLParser(html.encode("utf-8", "replace"))
     try:
@@ -116,7 +116,7 @@ class _Walk:
         if tag == "template":
             self._unseen.add(re.sub(r"<[^<>]*>", " ", node.html or ""))
         if look.gone:
-            self._designed |= "pre" in f"{attributes.get('class')} {attributes.get('id')}".lower()
+            self._designed |= tags.is_preview(attributes)
             return look, None
         if tag == "br":
             self._lines.break_line()
@@ -202,7 +202,9 @@ class _Walk:
             self._unseen.comment(text)
         # Thunderbird blocks remote pictures and shows this text in their place.
         elif look.seen and not (attributes.get("src") or "").startswith(("cid:", "data:")):
+            at_top = self._unseen.at_top  # A preview line may follow the logo.
             self._write(f" [{text}] ", look)
+            self._unseen.at_top = at_top
 
     def _end_link(self, href: str, display: str, look: Look) -> None:
         written, self._link_text = "".join(self._link_text or ()), None

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from .css import Declarations
-from .values import pixels
+from .values import colour, pixels
 
 Attributes = Mapping[str, str | None]
 
@@ -31,6 +31,8 @@ _NOT_SHOWN = frozenset(
     "audio datalist defs desc iframe metadata noembed noframes symbol template video".split()
 )
 _SVG_STYLES = ("display", "visibility", "opacity", "font-size")
+_PREVIEW_NAME = re.compile("pre-?header|preview|teaser", re.IGNORECASE)
+_BARRED = re.compile("border-left:[^;]{0,60}solid", re.IGNORECASE)
 _QUOTE_CLASS = re.compile(r"yahoo_quoted|protonmail_quote|zmail_extra\b|tutanota_quote")
 
 
@@ -50,8 +52,10 @@ def implied(tag: str, attributes: Attributes, quirks: bool) -> Declarations:
     elif tag in ("pre", "textarea", "xmp"):
         found["white-space"] = "pre"
     elif tag in ("table", "tr", "td", "th", "tbody", "thead", "tfoot", "body"):
-        found["background-color"] = attributes.get("bgcolor")
-        found["background-image"] = attributes.get("background")
+        found["background-color"] = paint = attributes.get("bgcolor")
+        # Browsers make some colour out of any `bgcolor`, so a misspelt one is an unknown picture.
+        misspelt = paint if paint and not colour(paint.strip().lower()) else None
+        found["background-image"] = attributes.get("background") or misspelt
         found["color"] = attributes.get("text") if tag == "body" else None
         found["font-size"] = "medium" if quirks and tag == "table" else None
     elif tag in ("svg", "g", "text", "tspan"):
@@ -65,9 +69,17 @@ def implied(tag: str, attributes: Attributes, quirks: bool) -> Declarations:
 def is_citation(tag: str, attributes: Attributes) -> bool:
     """Whether a mail program marked this as another message's text, not just as indented."""
     names = attributes.get("class") or ""
-    if tag == "blockquote" and (attributes.get("type") == "cite" or "gmail_quote" in names):
+    if tag == "blockquote" and (
+        attributes.get("type") == "cite"
+        or "gmail_quote" in names
+        or _BARRED.search(attributes.get("style") or "")
+    ):
         return True
     return bool(names and _QUOTE_CLASS.search(names))
+
+
+def is_preview(attributes: Attributes) -> bool:
+    return bool(_PREVIEW_NAME.search(f"{attributes.get('class')} {attributes.get('id')}"))
 
 
 def is_speck(attributes: Attributes, style: Mapping[str, str]) -> bool:

@@ -47,5 +47,7 @@ class Unseen:
             or words <= set(_WORD.findall(shown.lower()))
         )
         if sum(map(len, words)) > 2 and not routine:
-            found.append(f"Text hidden from the person was left out ({len(hidden):,} characters).")
+            opening = not (self._later or self.at_top) and len(hidden) <= _PREVIEW_CHARACTERS
+            what = "perhaps a preview line" if opening else f"{len(hidden):,} characters"
+            found.append(f"Text hidden from the person was left out ({what}).")
         return found
