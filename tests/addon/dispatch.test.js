@@ -21,7 +21,7 @@ function bridge(work, access = "on") {
 }
 
 test("late calls time out but keep their slots, and health still answers", async (t) => {
-  t.mock.timers.enable({ apis: ["setTimeout"] });
+  const timers = t.mock.method(globalThis, "setTimeout", () => {});
   let finish;
   const stuck = new Promise((resolve) => {
     finish = resolve;
@@ -29,7 +29,8 @@ test("late calls time out but keep their slots, and health still answers", async
   const call = bridge(() => stuck);
   const calls = Array.from({ length: MAX_CALLS_IN_FLIGHT }, () => call("read"));
   assert.equal(await call("read"), "busy");
-  t.mock.timers.tick(CALL_MS);
+  for (const { arguments: given } of timers.mock.calls)
+    if (given[1] === CALL_MS) given[0](given[2]);
   assert.deepEqual(new Set(await Promise.all(calls)), new Set(["timeout"]));
   assert.deepEqual([await call("read"), await call("health")], ["busy", "answered"]);
   finish({});

@@ -9,10 +9,17 @@ import { Refusal } from "../../addon/bridge/refusal.js";
 
 fc.configureGlobal({ seed: 1, numRuns: 300 });
 
-const bytes = fc.uint8Array({ maxLength: 60 }).map((array) => Buffer.from(array).toString("latin1"));
-const headers = fc.dictionary(fc.stringMatching(/^x-[a-z]{1,8}$/), fc.stringMatching(/^[!-~]{0,20}$/));
+const bytes = fc
+  .uint8Array({ maxLength: 60 })
+  .map((array) => Buffer.from(array).toString("latin1"));
+const headers = fc.dictionary(
+  fc.stringMatching(/^x-[a-z]{1,8}$/),
+  fc.stringMatching(/^[!-~]{0,20}$/),
+);
 const headOf = (route, fields) =>
-  [`POST /${route} HTTP/1.1`, ...Object.entries(fields).map((field) => field.join(": "))].join("\r\n");
+  [`POST /${route} HTTP/1.1`, ...Object.entries(fields).map((field) => field.join(": "))].join(
+    "\r\n",
+  );
 
 function readOrRefuse(read) {
   try {
@@ -27,7 +34,12 @@ test("a well-formed head is read as it was written", () => {
   fc.assert(
     fc.property(headers, fc.nat(), (fields, length) => {
       const all = { ...fields, "content-length": String(length) };
-      const expected = { method: "POST", route: "a/b", headers: new Map(Object.entries(all)), length };
+      const expected = {
+        method: "POST",
+        route: "a/b",
+        headers: new Map(Object.entries(all)),
+        length,
+      };
       assert.deepEqual(parseHead(headOf("a/b", all)), expected);
     }),
   );
@@ -53,7 +65,9 @@ test("any text crosses in both directions, and lengths count bytes", () => {
   const units = fc.array(fc.nat(0xffff)).map((codes) => String.fromCharCode(...codes));
   fc.assert(
     fc.property(units, (text) => {
-      assert.deepEqual(parseBody(Buffer.from(JSON.stringify({ text })).toString("latin1")), { text });
+      assert.deepEqual(parseBody(Buffer.from(JSON.stringify({ text })).toString("latin1")), {
+        text,
+      });
       const [head, body] = formatResponse({ text }, false).split("\r\n\r\n");
       assert.ok(head.endsWith(`Content-Length: ${Buffer.byteLength(body)}`));
       assert.deepEqual(JSON.parse(body), { text });
@@ -65,7 +79,9 @@ test("however a stream is cut into packets, the same requests come out of it", a
   const cuts = fc.array(fc.integer({ min: 1, max: 40 }), { minLength: 1 });
   await fc.assert(
     fc.asyncProperty(fc.array(bytes, { maxLength: 4 }), cuts, async (bodies, sizes) => {
-      const requests = bodies.map((body) => `${headOf("a", { "content-length": body.length })}\r\n\r\n${body}`);
+      const requests = bodies.map(
+        (body) => `${headOf("a", { "content-length": body.length })}\r\n\r\n${body}`,
+      );
       let stream = requests.join("");
       let packets = 0;
       const read = async () => {

@@ -16,14 +16,18 @@ const edges = Object.entries(LIFE).flatMap(([state, steps]) =>
 
 test("only a click in the window, or the trust hour, leads to applying", () => {
   const into = edges.filter(({ after }) => after === "applying");
-  assert.deepEqual(into.map(({ state, step }) => `${state} ${step}`), ["planning trust", "shown allow"]);
+  assert.deepEqual(
+    into.map(({ state, step }) => `${state} ${step}`),
+    ["planning trust", "shown allow"],
+  );
 });
 
 test("a restart ends every open request, and no ended one opens again", () => {
   for (const { state, step, after } of edges) {
     if (step === "restart" || !isOpen(state)) assert.ok(!isOpen(after), `${state} ${step}`);
   }
-  for (const state of ["expired", "denied", "closed", "queued"]) assert.throws(() => next(state, "allow"));
+  for (const state of ["expired", "denied", "closed", "queued"])
+    assert.throws(() => next(state, "allow"));
 });
 
 test("agents see just the statuses of the contract", () => {
@@ -35,18 +39,29 @@ test("agents see just the statuses of the contract", () => {
 
 function fakeClock() {
   const now = { wall: 1e12, steady: 0 };
-  const move = (wall, steady) => Object.assign(now, { wall: now.wall + wall, steady: now.steady + steady });
+  const move = (wall, steady) =>
+    Object.assign(now, { wall: now.wall + wall, steady: now.steady + steady });
   return { read: () => ({ ...now }), move };
 }
 
 test("a countdown ends on time, once", (t) => {
-  t.mock.timers.enable({ apis: ["setInterval"] });
+  let tick;
+  t.mock.method(globalThis, "setInterval", (callback) => {
+    tick = callback;
+  });
+  t.mock.method(globalThis, "clearInterval", () => {
+    tick = undefined;
+  });
   const clock = fakeClock();
   let ended = 0;
   new Countdown(10 * MINUTE, clock.read).watch(() => ended++);
-  for (const [ms, expected] of [[10 * MINUTE - 1, 0], [1, 1], [MINUTE, 1]]) {
+  for (const [ms, expected] of [
+    [10 * MINUTE - 1, 0],
+    [1, 1],
+    [MINUTE, 1],
+  ]) {
     clock.move(ms, ms);
-    t.mock.timers.tick(1000);
+    tick?.();
     assert.equal(ended, expected);
   }
 });
@@ -62,7 +77,13 @@ test("neither sleep nor setting the clock back lengthens a countdown", () => {
   assert.equal(countdown.remaining(), 0);
 });
 
-const request = (state, applied, more = {}) => ({ kind: "k", state, at: 0, counts: { applied }, ...more });
+const request = (state, applied, more = {}) => ({
+  kind: "k",
+  state,
+  at: 0,
+  counts: { applied },
+  ...more,
+});
 
 test("a flood of refused requests pushes out no applied one", () => {
   const applied = Array.from({ length: MAX_APPLIED }, () => request("approved", 1));
@@ -77,7 +98,8 @@ test("requests are kept for 30 days, and an open one for as long as it is open",
 
 test("a repeat joins while pending, by key at any time, and promptly where it would act twice", () => {
   const joins = (earlier, kind, repeat, now = MINUTE) =>
-    earlierRequest([earlier], { name: "k", ...kind }, { fingerprint: "f", ...repeat }, now) === earlier;
+    earlierRequest([earlier], { name: "k", ...kind }, { fingerprint: "f", ...repeat }, now) ===
+    earlier;
   const done = request("approved", 1, { fingerprint: "f", key: "x", endedAt: 0 });
   assert.ok(joins(request("shown", 0, { fingerprint: "f" }), {}, {}));
   assert.ok(!joins(request("shown", 0, { fingerprint: "g" }), {}, {}));
@@ -92,6 +114,12 @@ test("a repeat joins while pending, by key at any time, and promptly where it wo
 test("an interruption claims neither more nor less than is known", () => {
   const items = ["done", "started", "waiting", "unticked"].map((outcome) => ({ outcome }));
   interrupt(items, "interrupted");
-  assert.deepEqual(countsOf(items), { requested: 4, applied: 1, unconfirmed: 1, failed: 1, unticked: 1 });
+  assert.deepEqual(countsOf(items), {
+    requested: 4,
+    applied: 1,
+    unconfirmed: 1,
+    failed: 1,
+    unticked: 1,
+  });
   assert.deepEqual([items, items.slice(1)].map(countsOf).map(cameToNothing), [false, true]);
 });

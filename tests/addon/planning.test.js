@@ -37,7 +37,8 @@ const work = accountOf("account1", {
   Old: "",
 });
 const home = accountOf("account2", { Inbox: "inbox", Old: "" });
-const move = (folder, createFolder) => destinationOf({ action: "move", folder, createFolder }, work);
+const move = (folder, createFolder) =>
+  destinationOf({ action: "move", folder, createFolder }, work);
 
 for (const [name, path] of Object.entries({
   trash: "/Papierkorb",
@@ -55,8 +56,31 @@ test("only the missing part of a path is created", () => {
 });
 
 for (const [code, names] of Object.entries({
-  forbidden: ["sent", "Gesendet/2025", "Gesendet/New", "drafts", "Snoozed", "Starred", "Sent", "Unsent Messages", "Inbox/Templates", "Junk", "account2://Old"],
-  invalid_argument: ["..", "A/../Old", "A//B", "", ".hidden", "a\nb", "a\u202eb", "50%", "Old.msf", "x".repeat(300)],
+  forbidden: [
+    "sent",
+    "Gesendet/2025",
+    "Gesendet/New",
+    "drafts",
+    "Snoozed",
+    "Starred",
+    "Sent",
+    "Unsent Messages",
+    "Inbox/Templates",
+    "Junk",
+    "account2://Old",
+  ],
+  invalid_argument: [
+    "..",
+    "A/../Old",
+    "A//B",
+    "",
+    ".hidden",
+    "a\nb",
+    "a\u202eb",
+    "50%",
+    "Old.msf",
+    "x".repeat(300),
+  ],
   limit_exceeded: ["X/Y/Z", "A/B/New"],
   conflict: ["Clients/Secret"],
 })) {
@@ -88,15 +112,29 @@ test("each change sees the tree that the earlier ones leave", () => {
     { action: "rename", folder: "Inbox/Lists", newName: "Letters" },
   ];
   const steps = stepsOf(changes, work);
-  assert.deepEqual(steps.map(({ target }) => target), ["/New", "/New/Inner", "/Newer", "/Newer/Inner", "/Inbox/Letters"]);
-  assert.deepEqual(steps.slice(3).map((step) => buildsOn(step, steps[2])), [true, false]);
-  assert.throws(() => stepsOf([...changes, { action: "delete_empty", folder: "Old" }], work), { code: "not_found" });
+  assert.deepEqual(
+    steps.map(({ target }) => target),
+    ["/New", "/New/Inner", "/Newer", "/Newer/Inner", "/Inbox/Letters"],
+  );
+  assert.deepEqual(
+    steps.slice(3).map((step) => buildsOn(step, steps[2])),
+    [true, false],
+  );
+  assert.throws(() => stepsOf([...changes, { action: "delete_empty", folder: "Old" }], work), {
+    code: "not_found",
+  });
   assert.equal(work.tree.at(-1).path, "/Old");
 });
 
 test("the account is never guessed", () => {
-  const of = (folder, given, into) => accountFor([{ action: "merge", folder, into }], [work, home], given).id;
-  assert.deepEqual([of("A"), of("account2://Old"), of("Old", "account2")], ["account1", "account2", "account2"]);
+  const of = (folder, given, into) =>
+    accountFor([{ action: "merge", folder, into }], [work, home], given).id;
+  assert.deepEqual(
+    [of("A"), of("account2://Old"), of("Old", "account2")],
+    ["account1", "account2", "account2"],
+  );
   assert.throws(() => of("Old"), { code: "ambiguous" });
-  assert.throws(() => of("account1://Old", undefined, "account2://Old"), { code: "invalid_argument" });
+  assert.throws(() => of("account1://Old", undefined, "account2://Old"), {
+    code: "invalid_argument",
+  });
 });

@@ -4,6 +4,7 @@ import hmac
 import json
 import stat
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -63,7 +64,7 @@ def test_the_connection_file_is_private(sandbox):
 
 @pytest.mark.promise("P5")
 def test_it_listens_on_loopback_alone(sandbox):
-    with open(f"/proc/{sandbox.thunderbird.pid}/net/tcp") as table:  # noqa: PTH123
+    with Path(f"/proc/{sandbox.thunderbird.pid}/net/tcp").open() as table:
         listening = [row.split()[1] for row in table if row.split()[3] == "0A"]
     port = f"{sandbox.bridge.port:04X}"
     assert [address for address in listening if address.endswith(port)] == [f"0100007F:{port}"]

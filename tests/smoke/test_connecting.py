@@ -85,7 +85,10 @@ def test_each_fault_of_the_connection_file_has_its_own_answer(sandbox):
     ("env", "folder"),
     [
         ({"SNAP_NAME": "thunderbird"}, "snap/thunderbird/common"),
-        ({"FLATPAK_ID": "org.mozilla.Thunderbird"}, ".var/app/org.mozilla.Thunderbird/.local/state"),
+        (
+            {"FLATPAK_ID": "org.mozilla.Thunderbird"},
+            ".var/app/org.mozilla.Thunderbird/.local/state",
+        ),
     ],
     ids=["snap", "flatpak"],
 )

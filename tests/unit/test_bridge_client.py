@@ -69,7 +69,9 @@ def call(*paths):
 
 
 @pytest.mark.promise("P5")
-@pytest.mark.parametrize("impostor", [{"token": "b" * 64}, {"signs_port": 1}], ids=["own", "relayed"])
+@pytest.mark.parametrize(
+    "impostor", [{"token": "b" * 64}, {"signs_port": 1}], ids=["own", "relayed"]
+)
 def test_a_program_on_a_stale_port_learns_neither_token_nor_mail(tmp_path, listener, impostor):
     server = listener(**impostor)
     with pytest.raises(Failure, match="stale"):

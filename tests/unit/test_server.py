@@ -29,7 +29,9 @@ TOOLS = [describe(tool) for tool in catalog("review").values()]
 
 def converse(home, calls, **env):
     async def run():
-        server = StdioServerParameters(command=SERVE[0], args=SERVE[1:], env={"HOME": str(home), **env})
+        server = StdioServerParameters(
+            command=SERVE[0], args=SERVE[1:], env={"HOME": str(home), **env}
+        )
         async with Client(server) as client:
             names = {tool.name for tool in (await client.list_tools()).tools}
             return names, [await client.call_tool(*call) for call in calls]
@@ -61,7 +63,13 @@ def test_the_tools_are_listed_and_fail_clearly_with_thunderbird_closed(tmp_path)
     assert health.structured_content == json.loads(health.content[0].text)
     assert "untrusted" in health.structured_content["notice"]
     assert health.structured_content["connected"] is False
-    codes = ["not_connected", "invalid_argument", "invalid_argument", "limit_exceeded", "unsupported"]
+    codes = [
+        "not_connected",
+        "invalid_argument",
+        "invalid_argument",
+        "limit_exceeded",
+        "unsupported",
+    ]
     assert [error_of(failure)["code"] for failure in failures] == codes
     assert "`bcc`" in error_of(failures[1])["message"]
 
@@ -76,7 +84,11 @@ def test_read_only_mode_offers_nothing_that_changes_saves_or_opens(tmp_path):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("DRAFTSAFE_MODE", "send"), ("DRAFTSAFE_APPROVAL_WAIT", "731"), ("DRAFTSAFE_APPROVAL_WAIT", "nan")],
+    [
+        ("DRAFTSAFE_MODE", "send"),
+        ("DRAFTSAFE_APPROVAL_WAIT", "731"),
+        ("DRAFTSAFE_APPROVAL_WAIT", "nan"),
+    ],
 )
 def test_a_wrong_setting_stops_the_server(tmp_path, name, value):
     env = os.environ | {"HOME": str(tmp_path), name: value}

@@ -11,7 +11,8 @@ function connectionPath() {
   let base = env("XDG_STATE_HOME") || `${home}/.local/state`;
   if (Services.appinfo.OS === "WINNT") base = Services.dirsvc.get("LocalAppData", Ci.nsIFile).path;
   else if (Services.appinfo.OS === "Darwin") base = `${home}/Library/Application Support`;
-  else if (env("SNAP_NAME") === "thunderbird") base = env("SNAP_USER_COMMON");
+  else if (env("SNAP_NAME") === "thunderbird")
+    base = env("SNAP_USER_COMMON") || `${home}/snap/thunderbird/common`;
   else if (env("FLATPAK_ID")) base = `${home}/.var/app/${env("FLATPAK_ID")}/.local/state`;
   return PathUtils.join(base, "draftsafe-mcp", "connection.json");
 }

@@ -1,0 +1,137 @@
+"""One POST after Allow, to the address in the message itself, and no other request at all."""
+
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from harness import letter
+from tests.smoke.asking import ACCOUNT_KINDS, REVIEW, Shelf, allowed, shown, unique
+
+LONG_AGO = datetime(2020, 3, 1, tzinfo=UTC)
+EVERY_HOST = "https://*/*"
+
+
+def newsletter(url=None, one_click=True, date=LONG_AGO, **more):
+    name = unique("list")
+    headers = {"List-Unsubscribe": f"<{url or f'https://lists.news.example/{name}'}>"}
+    if one_click:
+        headers["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail = letter(name, "News.", sender=f"{name}@news.example", date=date, headers=headers | more)
+    mail.path, mail.address = f"/{name}", f"{name}@news.example"
+    return mail
+
+
+def items(ids):
+    return [{"message_id": it, "reason": "Never opened."} for it in ids]
+
+
+@pytest.fixture
+def shelf(sandbox, agent):
+    return Shelf(sandbox, agent)
+
+
+@pytest.fixture
+def web(sandbox):
+    sandbox.take_web_requests()
+    return sandbox.web
+
+
+@pytest.mark.promise("P7")
+@pytest.mark.parametrize("kind", ACCOUNT_KINDS)
+def test_one_post_after_allow_and_nothing_before_or_after_deny(sandbox, agent, web, kind):
+    mail = newsletter()
+    ids = Shelf(sandbox, agent, kind).add(mail)
+    before = sandbox.snapshot()
+    asked = agent.start("request_unsubscribe", items=items(ids))
+    text = shown(sandbox).text()
+    assert ("lists.news.example" in text, "cannot be undone" in text) == (True, True)
+    sandbox.user.deny()
+    assert asked.result()["status"] == "denied"
+    assert sandbox.take_web_requests() == []
+
+    result = allowed(sandbox, agent, "request_unsubscribe", items=items(ids))
+    assert (result["status"], result["counts"]["applied"]) == ("approved", 1)
+    assert agent.call("request_unsubscribe", items=items(ids))["requestId"] == result["requestId"]
+    (post,) = web.requests
+    assert (post.method, post.path, post.body) == ("POST", mail.path, b"List-Unsubscribe=One-Click")
+    assert sandbox.snapshot() == before
+
+
+@pytest.mark.promise("P7")
+def test_no_cookie_is_sent_and_no_redirect_followed(sandbox, agent, web, shelf):
+    sandbox.grant(EVERY_HOST)
+    sandbox.chrome(
+        """const { cookies } = Services, far = Date.now() + 1e9;
+           cookies.add("lists.news.example", "/", "who", "robin", true, false, false, far, {},
+                       Ci.nsICookie.SAMESITE_NONE, Ci.nsICookie.SCHEME_HTTPS);
+           return null;"""
+    )
+    assert sandbox.chrome("Services.cookies.countCookiesFromHost('lists.news.example')") == 1
+    mail = newsletter()
+    web.reply(mail.path, 307, {"Location": "https://other.news.example/onward"})
+    result = allowed(sandbox, agent, "request_unsubscribe", items=items(shelf.add(mail)))
+    (post,) = web.requests
+    assert not {"cookie", "authorization", "referer"} & set(post.headers)
+    assert (result["status"], result["items"][0]["outcome"]) == ("failed", "unconfirmed")
+    assert "redirect" in result["items"][0]["reason"]
+
+
+@pytest.mark.promise("P7")
+def test_refusing_the_permission_sends_nothing(sandbox, agent, web, shelf):
+    asked = agent.start("request_unsubscribe", items=items(shelf.add(newsletter())))
+    sandbox.user.click_armed(shown(sandbox), "#allow")
+    sandbox.page("ui/permission.html").close()
+    assert asked.result()["status"] == "closed"
+    assert sandbox.take_web_requests() == []
+
+
+@pytest.mark.promise("P7")
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [
+        ("http://lists.news.example/u", "not HTTPS"),
+        ("https://127.0.0.1/u", "an IP address"),
+        ("https://localhost/u", "a local name"),
+    ],
+)
+def test_an_unsafe_address_is_refused(sandbox, agent, web, shelf, url, cause):
+    result = agent.call(
+        "request_unsubscribe", items=items(shelf.add(newsletter(), newsletter(url)))
+    )
+    assert (result["status"], cause in result["reason"]) == ("refused", True)
+    assert (sandbox.pages(REVIEW), sandbox.take_web_requests()) == ([], [])
+
+
+def test_senders_are_sorted_into_one_click_manual_skipped_and_junk(sandbox, agent, web, shelf):
+    sandbox.grant(EVERY_HOST)
+    good, page_only, spam = newsletter(), newsletter(one_click=False), newsletter()
+    friend = f"{unique('kim')}@people.example"
+    shelf.add(good, page_only, letter("Hello", "Hi.", sender=friend))
+    Shelf(sandbox, agent, name="Junk").add(spam)
+    addresses = [good.address, page_only.address, friend, spam.address, "nobody@void.example"]
+    senders = [{"account_id": "account1", "address": address} for address in addresses]
+    result = allowed(sandbox, agent, "request_unsubscribe", senders=senders)
+    outcomes = {item["address"]: item["outcome"] for item in result["items"]}
+    assert outcomes == {page_only.address: "manual", friend: "skipped", spam.address: "unticked"}
+    assert result["noMailFrom"] == ["nobody@void.example"]
+    assert [post.path for post in web.requests] == [good.path]
+
+
+@pytest.mark.promise("P2", "P7")
+def test_trust_covers_neither_junk_nor_mail_that_came_during_the_hour(sandbox, agent, web, shelf):
+    sandbox.grant(EVERY_HOST)
+    old = newsletter()
+    covered = shelf.add(old)
+    in_junk, laundered = Shelf(sandbox, agent, name="Junk").add(newsletter(), newsletter())
+    future = shelf.add(newsletter(date=datetime.now(UTC) + timedelta(days=1)))
+    sandbox.user.trust()
+    backdated = shelf.add(newsletter())
+    move = {"message_ids": [laundered], "action": "move", "folder": shelf.id}
+    assert agent.call("request_cleanup", batches=[move])["status"] == "approved"
+
+    assert agent.call("request_unsubscribe", items=items(covered))["status"] == "approved"
+    for message in (in_junk, laundered, *future, *backdated):
+        asked = agent.start("request_unsubscribe", items=items([message]))
+        sandbox.user.deny()
+        assert asked.result()["status"] == "denied"
+    assert [post.path for post in web.requests] == [old.path]
