@@ -1,12 +1,16 @@
 // The only code in Draftsafe that sends. Only the schedule's timer leads here: no route does, and
 // Thunderbird gives the add-on no send function until the person has allowed Send later.
 
+import { pause } from "../../bridge/deadline.js";
 import { Problem } from "../problem.js";
 import { findDraft, readComposer, requireNotOpen } from "./draft.js";
 import { envelopeOf, requireSendable } from "./fingerprint.js";
 import { requireInTime } from "./schedule.js";
 
 /** @typedef {import("./schedule.js").Scheduled} Scheduled */
+
+const POLL_MS = 500;
+const ANSWER_MS = 3_000;
 
 export function maySend() {
   return messenger.permissions.contains({ permissions: ["compose.send"] });
@@ -24,6 +28,25 @@ async function requireAsScheduled(tabId, item) {
   if (Reflect.get(details, "isModified")) throw new Problem("laterTypedInto");
 }
 
+/**
+ * When the mail server refuses a message, Thunderbird may say so in a dialog, leave the composer
+ * open and never answer. Only the server's acceptance gives a Message-ID.
+ * @param {number} tabId
+ */
+async function send(tabId) {
+  let answered = false;
+  const closed = async () => {
+    while (!answered && (await messenger.tabs.get(tabId).catch(() => null))) await pause(POLL_MS);
+    // After a success the window may close just before the answer comes.
+    await pause(ANSWER_MS);
+    return null;
+  };
+  const sending = messenger.compose.sendMessage(tabId, { mode: "sendNow" }).catch(() => null);
+  const result = await Promise.race([sending, closed()]);
+  answered = true;
+  if (!result?.headerMessageId) throw new Problem("laterSendFailed");
+}
+
 /** @param {Scheduled} item */
 export async function sendDraft(item) {
   if (!(await maySend())) throw new Problem("laterNoPermission");
@@ -38,9 +61,7 @@ export async function sendDraft(item) {
   try {
     await requireAsScheduled(tabId, item);
     requireInTime(item);
-    await messenger.compose.sendMessage(tabId, { mode: "sendNow" }).catch((cause) => {
-      throw new Problem("laterSendFailed", { cause });
-    });
+    await send(tabId);
   } catch (error) {
     await messenger.tabs.remove(tabId).catch(() => {}); // The person may have closed it.
     throw error;

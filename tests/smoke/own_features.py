@@ -1,0 +1,64 @@
+"""What the checks of the person's own features share."""
+
+import uuid
+
+import pytest
+
+from harness import wait_for
+
+PICKER = "features/pages/pick.html"
+PERMISSION = "features/pages/permission.html"
+SETTINGS = "privacy/page/settings.html"
+HOUR = 3600
+DAY = 24 * HOUR
+
+FORGET = """
+const { scheduled, snoozed, notices } = features.overview();
+for (const { id } of scheduled) await features.cancelSend(id);
+for (const { id } of notices) await features.dismiss(id);
+if (snoozed.length) await (await import("/features/snooze/snoozing.js")).snoozed.remove(() => true);
+"""
+
+
+def unique(words):
+    return f"{words} {uuid.uuid4().hex[:8]}"
+
+
+def overview(sandbox):
+    """The lists that the toolbar popup shows."""
+    return wait_for(lambda: sandbox.background.eval("globalThis.features?.overview()"), "the lists")
+
+
+def told(sandbox, words):
+    """The text of the notice whose title has those words, once there is one."""
+
+    def found():
+        return [it["text"] for it in overview(sandbox)["notices"] if words in it["title"]]
+
+    return wait_for(found, f"a notice about {words}")[0]
+
+
+def picker(sandbox):
+    """The page for picking a time, once it has something to show."""
+    page = sandbox.page(PICKER)
+    wait_for(
+        lambda: page.eval(
+            "document.querySelector('main > :is(#problem, #ask, #choices):not([hidden])') !== null"
+        )
+    )
+    return page
+
+
+def type_date(page, day):
+    """Into the picker's date field, as Thunderbird in American English wants it."""
+    page.eval("document.getElementById('day').focus()")
+    page.type(f"{day:%m%d%Y}")
+
+
+@pytest.fixture
+def empty_lists(sandbox):
+    yield
+    if not sandbox.thunderbird.running:
+        sandbox.start()
+    overview(sandbox)
+    sandbox.background.eval(FORGET)
