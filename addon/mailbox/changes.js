@@ -39,9 +39,21 @@ function emit(/** @type {() => Change[] | Promise<Change[]>} */ read) {
     .catch((error) => console.error("Draftsafe lost a mailbox event", error));
 }
 
-/** @param {messenger.messages.MessageList} list @returns {Promise<Change[]>} */
+/**
+ * Thunderbird announces new mail as it was on arrival, after the events of whatever filters have
+ * done to it since. So each message is looked at again.
+ * @param {messenger.messages.MessageList} list
+ * @returns {Promise<Change[]>}
+ */
 async function arrivals(list) {
-  return (await allOf(list)).map((header) => ({ kind: "arrived", message: entryOf(header) }));
+  /** @param {messenger.messages.MessageHeader} header @returns {Promise<Change>} */
+  const asItIs = async (header) => {
+    const now = await messenger.messages.get(header.id).catch(() => null);
+    return now
+      ? { kind: "arrived", message: entryOf(now) }
+      : { kind: "touched", folderId: header.folder?.id ?? "" };
+  };
+  return Promise.all((await allOf(list)).map(asItIs));
 }
 
 /**

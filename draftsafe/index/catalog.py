@@ -1,7 +1,7 @@
 """The index: every listed message, and the text of those that have been read.
 
-It is only a copy, and can be erased at any time. With the index off it is kept in memory, without
-the text.
+It is only a copy, and can be erased at any time. With the index off it is kept in memory, and takes
+text only from what a call has had to read, up to a limit.
 """
 
 import json
@@ -26,6 +26,7 @@ VERSION = 1
 ID_BITS = 30
 MAX_SECONDS = 2**33 - 1
 MAX_LINKS = 100  # Of a longer References header, the newest are kept.
+MEMORY_PAGES = 16_384  # 64 MB.
 SENDER, RECIPIENT = 0, 1
 
 # A rank is the date and then the ID, so FTS5 gives matches in date order with no sorting.
@@ -117,7 +118,11 @@ class Record:
 class Catalog:
     def __init__(self, path: Path | None) -> None:
         self.db = Database(path, VERSION, _SCHEMA)
-        self.keeps_text = path is not None
+        self.on_disk = path is not None
+
+    @property
+    def takes_text(self) -> bool:
+        return self.on_disk or self.db.value("PRAGMA page_count") < MEMORY_PAGES
 
     def records(self, column: str, values: Iterable[int]) -> list[Record]:
         """Those whose `column` of the table `messages` has one of the values."""
@@ -179,7 +184,8 @@ class Catalog:
 
     def fill(self, documents: dict[int, Document]) -> None:
         """Replaces what Thunderbird said with what the messages themselves say."""
-        packed = {i: _pack(d) for i, d in documents.items()} if self.keeps_text else {}
+        room = self.takes_text
+        packed = {i: _pack(d) for i, d in documents.items() if room or d.message.encrypted}
         with self.db.writing():
             records = sorted(
                 (
@@ -194,7 +200,7 @@ class Catalog:
                 document = documents[record.id]
                 message = document.message
                 whole = State.PARTLY if document.partly else State.WHOLE
-                state = whole if self.keeps_text else State.SKIMMED
+                state = whole if room else State.SKIMMED
                 self.db.rows(
                     "UPDATE messages SET state = ?, original = ?, attachment = ? WHERE rank = ?",
                     (
@@ -204,7 +210,7 @@ class Catalog:
                         record.rank,
                     ),
                 )
-                if self.keeps_text:
+                if record.id in packed:
                     self.db.rows("INSERT INTO texts VALUES (?, ?)", (record.id, packed[record.id]))
                 else:
                     document = Document.of_headers(message.headers)

@@ -52,7 +52,7 @@ def _report(status: Json) -> None:
 
 def _require_index(view: View) -> None:
     view.require_thunderbird()
-    if not view.catalog.keeps_text:
+    if not view.catalog.on_disk:
         raise click.ClickException(
             "The index is turned off, by DRAFTSAFE_INDEX or in Draftsafe's settings in Thunderbird."
         )

@@ -73,19 +73,28 @@ def document_of(raw: bytes, reader: DocumentReader | None) -> Document:
     return Document(message, text[:MAX_ATTACHED_CHARACTERS], partly)
 
 
+def _read_safely(message_id: int, raw: bytes, reader: DocumentReader | None) -> Document | Failure:
+    """Whatever fault one message brings out in the reader, it must not stop a search or a build."""
+    try:
+        return document_of(raw, reader)
+    except Exception as error:
+        message = f"Reading message {message_id} hit an unexpected {type(error).__name__}."
+        return Failure("failed", message, "Ask the person to read it in Thunderbird.")
+
+
 def absorb(
     view: View, records: Sequence[Record], fetched: Fetched, attachments: bool = True
 ) -> dict[int, Document | Failure]:
     """Reads what was fetched. The catalog keeps it only for accounts that allow that."""
     reader = view.reader if attachments else None
     read = {
-        i: raw if isinstance(raw, Failure) else document_of(raw, reader)
+        i: raw if isinstance(raw, Failure) else _read_safely(i, raw, reader)
         for i, raw in fetched.items()
     }
     ours = [r for r in records if r.id in read and r.folder in view.tree.fetchable]
     documents = {r.id: d for r in ours if isinstance(d := read[r.id], Document)}
     failed = [record for record in ours if record.id not in documents]
-    if not attachments and view.catalog.keeps_text:
+    if not attachments and view.catalog.takes_text:
         documents = {i: document for i, document in documents.items() if not document.partly}
     with view.catalog.db.writing():
         view.catalog.fill(documents)
@@ -98,9 +107,8 @@ def read(
     view: View, records: Sequence[Record], purpose: Purpose, attachments: bool = False
 ) -> dict[int, Document | Failure]:
     """By ID, from the index where it can. Leaves out those that there was no time for."""
-    kept = view.catalog.keeps_text
     found: dict[int, Document | Failure] = {}
-    found |= view.catalog.documents([record for record in records if record.stored and kept])
+    found |= view.catalog.documents([record for record in records if record.stored])
     waiting = [record for record in records if record.id not in found]
     if view.unreachable:
         return found | {record.id: view.unreachable for record in waiting}
@@ -116,4 +124,4 @@ def skim(view: View, records: Sequence[Record]) -> None:
     fetchable = view.tree.fetchable
     unread = [r for r in records if r.state in UNREAD_STATES and r.folder in fetchable]
     if unread and not view.unreachable:
-        read(view, unread, "search", attachments=view.catalog.keeps_text)
+        read(view, unread, "search", attachments=view.catalog.takes_text)

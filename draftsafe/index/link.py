@@ -51,7 +51,7 @@ class Link:
                 "Only they can change that, in Draftsafe's settings in Thunderbird.",
             )
         catalog = store.catalog
-        return store if catalog.keeps_text and catalog.db.note("cursor") else None
+        return store if catalog.on_disk and catalog.db.note("cursor") else None
 
     def log(self, line: Json) -> None:
         """Tells the person's log, now or once Thunderbird is back."""

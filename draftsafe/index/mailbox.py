@@ -163,7 +163,7 @@ class Mailbox:
 
     def _build(self, view: View, rest: Callable[[float], bool]) -> bool:
         view.store.purge()
-        if view.unreachable or not view.catalog.keeps_text:
+        if view.unreachable or not view.catalog.on_disk:
             return False
         with suppress(Timeout), lock(view.store.folder / "building.lock").acquire(0):
             if time.monotonic() - self._retried > RETRY_SECONDS:

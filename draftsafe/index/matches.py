@@ -81,7 +81,7 @@ class Matches:
         records = catalog.records("rank", ranks)
         order = {rank: at for at, rank in enumerate(ranks)}
         records.sort(key=lambda record: order[record.rank])
-        thorough = bool(criteria.terms) or catalog.keeps_text
+        thorough = bool(criteria.terms) or catalog.takes_text
         read = contents.read(self.view, records, "search", attachments=thorough)
         skipped = {record.rank for record in records if record.id not in read}
         self._verdicts |= {rank: None for rank in ranks if rank not in skipped}
@@ -189,4 +189,4 @@ class Matches:
         if self.out_of_time:
             gaps.append(coverage.gap("not_reached"))
         source = "index+live" if self._live or self.unlisted else "index"
-        return {"source": source if view.catalog.keeps_text else "live", "notSearched": gaps}
+        return {"source": source if view.catalog.on_disk else "live", "notSearched": gaps}

@@ -42,7 +42,7 @@ class Correspondent:
 
 def recipients(view: View, wanted: Who, contacts: list[Address]) -> tuple[list[Json], bool]:
     """The likeliest first; and whether all of Sent was looked at."""
-    if view.catalog.keeps_text:
+    if view.catalog.on_disk:
         whole = not view.list_folders(view.tree.within("sent"))
         written = list(_indexed(view, wanted))
     else:

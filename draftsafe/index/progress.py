@@ -20,7 +20,7 @@ _OFF = {"state": "off", "indexed": 0, "total": None, "asOf": None}
 
 
 def status(view: View) -> Json:
-    if not view.catalog.keeps_text:
+    if not view.catalog.on_disk:
         return dict(_OFF)
     db = view.catalog.db
     if not db.value("SELECT 1 FROM folders WHERE due > 1"):

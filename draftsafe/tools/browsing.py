@@ -124,7 +124,7 @@ def _folder(folder: Folder) -> Result:
 
 
 def _date_ranges(view: View, folders: Sequence[Folder]) -> dict[int, tuple[str, str]]:
-    if not view.catalog.keeps_text:
+    if not view.catalog.on_disk:
         return {}
     unknown = [*view.list_folders(folders, DATES_SECONDS), *listing.failed(view.store, folders)]
     sql = "SELECT {}(rank) FROM messages WHERE folder = ?"
