@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from itertools import chain
 
 from draftsafe.launcher.channel import find_channel
@@ -17,9 +18,7 @@ def serve() -> int:
     choices = candidates(store)
     best = next(choices)
     if store and auto_update() and store.check_is_due():
-        from draftsafe.launcher import check
-
-        check.start_in_background(store)
+        _start_check(store)
     if store and best.on_trial:
         from draftsafe.launcher import trial
 
@@ -44,6 +43,24 @@ def hand_over(command: list[str]) -> int:
     import subprocess
 
     return subprocess.call(command, stdin=sys.stdin, stdout=sys.stdout, stderr=sys.stderr)
+
+
+def _start_check(store: Store) -> None:
+    def start() -> None:
+        from draftsafe.launcher import check
+
+        check.start_in_background(store)
+
+    if not CAN_EXEC:
+        start()
+        return
+    # From a fork, so that the server waits for neither the imports nor the write to disk.
+    with suppress(OSError):
+        if os.fork() == 0:
+            try:
+                start()
+            finally:
+                os._exit(0)
 
 
 def _find_store() -> Store | None:

@@ -6,12 +6,15 @@ import random
 import threading
 from pathlib import Path
 
-import psutil
 import pytest
 
 from draftsafe.launcher.channel import MANIFEST
 from draftsafe.launcher.store import updates_folder
 from tests.release.machine import INITIALIZE, ask, site_packages, wait_until
+
+BOTH_WAYS = pytest.mark.parametrize(
+    "can_exec", [os.name == "posix", False], ids=["native", "as on windows"]
+)
 
 
 def call(number, **arguments):
@@ -25,11 +28,12 @@ def test_updates_are_off_until_turned_on(machine, feed):
     for value in ("", "0"):
         machine.env["DRAFTSAFE_AUTO_UPDATE"] = value
         assert machine.answering_version() == "1.0.0"
-    assert not machine.store.exists()  # A check is recorded before the server starts.
+    assert not machine.store.exists()
     assert feed.asked == []
 
 
-def test_the_check_runs_beside_the_server_seldom_and_knows_no_secret(machine, feed):
+@BOTH_WAYS
+def test_the_check_runs_beside_the_server_seldom_and_knows_no_secret(machine, feed, can_exec):
     manifest, go_on = machine.publish("1.1.0"), threading.Event()
 
     def held(request):
@@ -38,12 +42,12 @@ def test_the_check_runs_beside_the_server_seldom_and_knows_no_secret(machine, fe
 
     feed.files[MANIFEST] = held
     machine.env |= {"DRAFTSAFE_AUTO_UPDATE": "1", "SOME_API_TOKEN": "secret"}
-    with machine.start("launch") as launcher:
-        assert ask(launcher)["serverInfo"]["version"] == "1.0.0"
-        wait_until(lambda: feed.asked)
-        checkers = psutil.Process(launcher.pid).children(recursive=True)
-        checkers = [process for process in checkers if "serve" not in process.cmdline()]
-        names = {name for process in checkers for name in process.environ()}
+    machine.bend(tell_variables=True, set={"start.CAN_EXEC": can_exec})
+    done = machine.command("launch", given=json.dumps(INITIALIZE) + "\n")
+    assert json.loads(done.stdout)["result"]["serverInfo"]["version"] == "1.0.0"
+    wait_until(lambda: feed.asked)
+    assert machine.causes() == {"checking"}  # And it holds none of the client's pipes.
+    names = set((machine.home / "variables.txt").read_text().split())
     go_on.set()
     assert "SSL_CERT_FILE" in names
     assert not names & {"SOME_API_TOKEN", "DRAFTSAFE_CONNECTION_FILE"}
@@ -58,7 +62,7 @@ def test_the_check_runs_beside_the_server_seldom_and_knows_no_secret(machine, fe
     assert feed.asked == [MANIFEST, "1.1.0.zip", MANIFEST]
 
 
-@pytest.mark.parametrize("can_exec", [os.name == "posix", False], ids=["native", "as on windows"])
+@BOTH_WAYS
 def test_a_first_start_is_relayed_whole_and_later_ones_are_handed_over(machine, can_exec):
     machine.take("1.1.0")
     machine.bend(set={"start.CAN_EXEC": can_exec})

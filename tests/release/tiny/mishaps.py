@@ -55,5 +55,7 @@ if (Path.home() / "mishaps.json").exists():
     for name, value in plan.get("set", {}).items():
         module, attribute = name.split(".")
         setattr(import_module(f"draftsafe.launcher.{module}"), attribute, value)
+    if plan.get("tell_variables") and "draftsafe.launcher.updater" in sys.orig_argv:
+        (Path.home() / "variables.txt").write_text(" ".join(os.environ))
     if "at" in plan:
         watch(plan["kind"], plan["at"])
