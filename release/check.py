@@ -53,6 +53,9 @@ def run_steps(
             rows.append(row)
             try:
                 row.update(detail=step.run(subject) or "", ok=True)
+            except ReleaseError as error:
+                row["detail"] = str(error).partition("\n")[0]
+                raise
             finally:
                 row["seconds"] = round(time.monotonic() - began, 1)
                 verdict = "ok" if row["ok"] else "FAILED"

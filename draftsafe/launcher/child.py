@@ -74,7 +74,8 @@ class Child:
                 raise EOFError
             if message := parse(line):
                 self._heard.append(line)
-                if "method" not in message and message.get("id") in (request_id, None):
+                # The answer to a request that the server could not read has a null ID.
+                if "method" not in message and message.get("id", ()) in (request_id, None):
                     return message
         raise TimeoutError
 

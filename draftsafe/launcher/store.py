@@ -98,7 +98,9 @@ class Store:
     def outcome(self, topic: Topic) -> Outcome | None:
         with suppress(OSError, ValueError, RecursionError):
             match json.loads((self.folder / f"{topic}.json").read_bytes()):
-                case {"code": str(code), "message": str(message), "time": int(when)}:
+                case {"code": str(code), "message": str(message), "time": int(when)} if (
+                    0 <= when < 2**34
+                ):
                     return Outcome(code, message, when)
         return None
 

@@ -63,7 +63,7 @@ def test_the_addon_updates_itself_keeps_its_history_and_refuses_a_wrong_hash(new
         asked = server_b.start("request_folder_changes", changes=[change], account_id="account1")
         sandbox.user.allow()
         before = asked.result()
-        assert before["status"] == "done"
+        assert before["status"] == "approved"
 
         feed.files |= {path.name: path.read_bytes() for path in b.folder.iterdir()}
         tampered = write_zip(tmp_path / "tampered.xpi", read_zip(b.xpi()) | {"extra.js": b""})
@@ -75,5 +75,5 @@ def test_the_addon_updates_itself_keeps_its_history_and_refuses_a_wrong_hash(new
         assert sandbox.chrome(CHECK_FOR_UPDATES) == "installed"
         wait_for(lambda: versions_seen(server_a) == (A, B), "the new add-on to answer")
         after = server_a.call("get_request_status", request_id=before["requestId"])
-        assert after["status"] == "done"
+        assert after["status"] == "approved"
         assert "Before the update" in str(after)

@@ -36,7 +36,7 @@ def main(argv):
         for_updater = for_updater or "draftsafe-updater" in line
         if FLAW.endswith("always") or not for_updater:
             if FLAW.startswith("crashes"):
-                print("Traceback, on the wrong stream", flush=True)
+                print('Traceback, on the wrong stream\n{"level": "error"}', flush=True)
                 return 1
             if FLAW.startswith("hangs"):
                 time.sleep(60)
