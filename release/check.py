@@ -22,7 +22,7 @@ class Subject:
 
     root: Path
     dist: Dist
-    thunderbirds: tuple[str, ...] = ()  # With none, the harness finds one.
+    thunderbirds: tuple[str, ...] = ()  # With none: the installed one, and the oldest supported.
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,12 @@ def build_command() -> None:
 
 
 @release.command("check")
-@click.option("--thunderbird", multiple=True, metavar="BIN", help="Once for each version to test.")
+@click.option(
+    "--thunderbird",
+    multiple=True,
+    metavar="BIN",
+    help="A build, or an ESR's number. May be repeated. [default: the installed and the oldest]",
+)
 @click.option("--only", multiple=True, metavar="STEP", help="Try a step; it permits no signing.")
 def check_command(thunderbird: tuple[str, ...], only: tuple[str, ...]) -> None:
     """Run the gate that a release must pass before it can be signed."""

@@ -33,6 +33,7 @@ HARMLESS_KEYS = {
     "options_ui",
     "version",
 }
+INSTALLED_THUNDERBIRD = ""  # To the harness: THUNDERBIRD, or else the one on the PATH.
 BOTH_TIERS = ("-m", "release or not release")
 
 
@@ -121,7 +122,7 @@ def rehearse(subject: Subject) -> None:
 
 def tests(subject: Subject) -> str:
     """Both tiers, less tests/smoke, which the next step runs on the artefacts."""
-    options = ("-q", "-n", "auto", *BOTH_TIERS, "--ignore", "tests/smoke")
+    options = ("-q", "-n", "auto", "--dist=worksteal", *BOTH_TIERS, "--ignore", "tests/smoke")
     output = run(tool("pytest"), *options, cwd=subject.root)
     return output.splitlines()[-1]
 
@@ -129,11 +130,18 @@ def tests(subject: Subject) -> str:
 def smoke(subject: Subject) -> str:
     dist, report = subject.dist, subject.dist.folder / "smoke"
     shutil.rmtree(report, ignore_errors=True)
-    options: list[str | Path] = ["--xpi", dist.xpi(), "--wheel", dist.wheel, "--report", report]
-    for thunderbird in subject.thunderbirds:
-        options += ["--thunderbird", thunderbird]
-    python("-m", "harness.smoke", *options, "-n", "auto", *BOTH_TIERS, cwd=subject.root)
-    return judge_smoke(report / "report.json", [dist.xpi(), dist.wheel], len(subject.thunderbirds))
+    xpis = [dist.xpi(addon) for addon in ADDONS]
+    thunderbirds = subject.thunderbirds or (INSTALLED_THUNDERBIRD, oldest_thunderbird(xpis[0]))
+    options = [f"--xpi={xpi}" for xpi in xpis] + [f"--thunderbird={it}" for it in thunderbirds]
+    options += [f"--wheel={dist.wheel}", f"--report={report}", *BOTH_TIERS]
+    python("-m", "harness.smoke", *options, cwd=subject.root)
+    return judge_smoke(report / "report.json", [*xpis, dist.wheel], len(thunderbirds) * len(xpis))
+
+
+def oldest_thunderbird(xpi: Path) -> str:
+    """The number of the oldest ESR that the add-on accepts, which the harness can fetch."""
+    gecko = xpi_manifest(xpi)["browser_specific_settings"]["gecko"]
+    return str(gecko["strict_min_version"].partition(".")[0])
 
 
 def judge_smoke(path: Path, artefacts: list[Path], least_runs: int) -> str:

@@ -75,5 +75,4 @@ def test_the_addon_updates_itself_keeps_its_history_and_refuses_a_wrong_hash(new
         assert sandbox.chrome(CHECK_FOR_UPDATES) == "installed"
         wait_for(lambda: versions_seen(server_a) == (A, B), "the new add-on to answer")
         after = server_a.call("get_request_status", request_id=before["requestId"])
-        assert after["status"] == "approved"
-        assert "Before the update" in str(after)
+        assert after == before
