@@ -58,7 +58,7 @@ OBSERVED: Prefs = {
     # Marionette's recommended settings change focus, prompts and add-on updates.
     "remote.prefs.recommended": False,
     # One connection for each message, so that the trap can say who caused it.
-    "mail.smtpserver.default.max_cached_connections": 0,
+    "mail.smtpserver.default.max_messages_per_connection": 1,
 }
 # Without a namespace: everything but loopback goes to a proxy that is not there.
 DEAD_PROXY: Prefs = {
