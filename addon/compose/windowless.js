@@ -33,6 +33,16 @@ function asBlock(text) {
     : `<p>${asHtml(text)}</p>`;
 }
 
+/**
+ * Thunderbird labels the text format=flowed as it stands. There a line's first space is padding,
+ * and a last one joins it to the next.
+ * @param {string} text
+ */
+function asFlowed(text) {
+  const lines = text.split("\n").map((line) => (line === "-- " ? line : line.trimEnd()));
+  return lines.map((line) => line.replace(/^(?= |>|From )/, " ")).join("\n");
+}
+
 /** Laid out as the composer does, which finds a signature by its class. @param {string} text @param {Identity} identity */
 async function signed(text, { composeHtml, signature = "", signatureIsPlainText }) {
   const separator = /^-- $/m.test(signature) ? "" : "-- \n";
@@ -47,7 +57,7 @@ async function signed(text, { composeHtml, signature = "", signatureIsPlainText 
     ? signature
     : await messenger.messengerUtilities.convertToPlainText(signature);
   const end = signature && `\n\n${separator}${plain}`;
-  return { isPlainText: true, plainTextBody: `${text}${end}\n` };
+  return { isPlainText: true, plainTextBody: asFlowed(`${text}${end}\n`) };
 }
 
 /** @param {Identity} identity @param {Required<import("./composer.js").Content>} content */

@@ -21,7 +21,6 @@ from draftsafe.tools._requests import Asking, ask
 from draftsafe.tools._tool import RESULT_BUDGET, Arguments, Call, Result, as_text, fitting, tool
 
 MAX_BATCH = 20
-SECONDS_FOR_A_WINDOW = 5  # With less time left a batch stops, so that its answer is not lost.
 AWAITING = {
     "status": "awaiting_user_send",
     "sent": False,
@@ -90,7 +89,7 @@ def open_composes_for_review(call: Call, args: OpenSeveral) -> Result:
         for number, message in enumerate(args.messages, 1):  # noqa: B007
             topics.append(_check(call, message, topics))
         for number, message in enumerate(args.messages, 1):
-            if time.monotonic() > call.deadline - SECONDS_FOR_A_WINDOW:
+            if time.monotonic() > call.deadline:
                 raise Failure("timeout", "The call ran out of time.", "Call again.")
             opened.append(_within(_open(call, message, False), RESULT_BUDGET // total))
             call.progress(number, total, f"Opened {number} of {total}")
