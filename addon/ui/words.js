@@ -29,11 +29,11 @@ export function say(key, ...args) {
   return messenger.i18n.getMessage(key, args);
 }
 
-/** `KEY_one` or `KEY_other`, with the number as `$1`. @param {string} key @param {number} count @param {string[]} args */
+/** `KEY_one`, `KEY_other` or another plural form of the language, with the number as `$1`. @param {string} key @param {number} count @param {string[]} args */
 export function counted(key, count, ...args) {
   const all = [count.toLocaleString(), ...args];
   const form = new Intl.PluralRules(say("language")).select(count);
-  return say(`${key}_${form}`, ...all) || say(`${key}_other`, ...all);
+  return say(`${key}_${form}`, ...all);
 }
 
 /** @param {Phrase} phrase @param {number} count */
