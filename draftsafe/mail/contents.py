@@ -4,7 +4,7 @@ import mimetypes
 import re
 from dataclasses import dataclass, replace
 
-from . import envelopes
+from . import envelopes, winmail
 from .characters import one_line
 from .fields import decode_words
 from .headers import read_headers
@@ -90,7 +90,7 @@ class Contents:
         smime = "pkcs7-mime" in node.type or node.file_name.lower() == "smime.p7m"
         if smime and self._smime(node, data):
             return
-        if data.startswith(envelopes.TNEF_SIGNATURE) and self._winmail(node, data):
+        if data.startswith(winmail.SIGNATURE) and self._winmail(node, data):
             return
         if _REPORT.fullmatch(node.type):
             self.texts.append(Text("text/plain", data, {}))
@@ -152,17 +152,16 @@ class Contents:
         return False
 
     def _winmail(self, node: Node, data: bytes) -> bool:
-        if not (winmail := envelopes.open_winmail(data)):
-            self._parser.warnings.append("Outlook's winmail.dat could not be unpacked.")
-            return False
+        """Whether all that it holds was taken out."""
+        packed = winmail.open_winmail(data)
         if not any(text.data.strip() for text in self.texts):
-            kind, body = (
-                ("text/html", winmail.html) if winmail.html else ("text/plain", winmail.text)
-            )
+            kind, body = ("text/html", packed.html) if packed.html else ("text/plain", packed.text)
             self.texts.append(Text(kind, body.encode("utf-8", "replace"), {"charset": "utf-8"}))
-        for number, (name, content) in enumerate(winmail.files, 1):
+        for number, (name, content) in enumerate(packed.files, 1):
             self._unpacked(f"{node.name}.{number}", name, content)
-        return True
+        if not packed.whole:
+            self._parser.warnings.append("Outlook's winmail.dat could not be unpacked in full.")
+        return packed.whole
 
     def _uuencoded(self, node: Node, data: bytes) -> bytes:
         rest, files = envelopes.take_uuencoded(data)

@@ -1,6 +1,6 @@
 """Scores the reading of a folder of sample mail against its `expected.json`, as an MCP client.
 
-    python -m harness.sandbox --mail FOLDER -- python "$PWD/tests/reading/samples.py" FOLDER
+    python -m harness.sandbox --mail FOLDER -- python -m tests.reading.samples FOLDER
 
 It prints each sample that differs and then the share that match, and exits 0 only if all do.
 """
@@ -56,8 +56,10 @@ def score(call, folder, mail_folder):
                 else message.get("messageId") not in ids
             )
         ]
+        # Among mail without IDs, a missing sample must not take another's message.
+        candidates = [m for m in candidates if wanted or sample["subject"] in (None, m["subject"])]
         if not candidates:
-            faults[sample["file"]] = ["it is not in the mailbox"]
+            faults[sample["file"]] = ["no message has its ID, or else its subject"]
             continue
         message = min(candidates, key=lambda message: len(differences(sample, message)))
         messages.remove(message)

@@ -79,6 +79,7 @@ SHEETS = [
     (".a{display:none}.a:hover{display:block}", ".a:hover,.a::before{display:none}"),
     (".a:not(:hover){display:none}", ".a:not(.a){display:none}"),
     (":root{--d:none}.a{display:var(--d)}", ":root{--d:block}.a{display:var(--d,none)}"),
+    (r"\d800{color:red}.a{display:none}", r"\d800{display:none}"),
     ("body{.a{display:none}}", "table{.a{display:none}}"),
     ("<!-- .a{display:none} -->", "/* .a{display:none} */"),
 ]
@@ -176,6 +177,7 @@ def test_the_plain_version_is_not_read_when_the_person_sees_the_html():
         ("bank.example", "https:thief.test"),
         ("<b>bank</b>.exam\u200bple", "http://192.0.2.1/"),
         ("bank.example", "https://bаnk.example/"),
+        ("bank.example", "https://thief%07.test/"),
         ("bank.co.uk", "https://thief.co.uk/"),
         ("help@bank.example", "mailto:help@thief.test"),
     ],

@@ -238,6 +238,16 @@ def test_winmail_is_unpacked(body):
     assert read_part(raw, message.attachments[0].part_name).data == b"figures"
 
 
+@pytest.mark.parametrize("count", [b"\1\0\0\0\2\1", b"\x09\x10\1\0\0\0"])
+def test_a_damaged_count_in_winmail_costs_a_warning(count):
+    damaged = winmail({}, body="Hi", rtf=rb"{\rtf1 x}").replace(
+        count, count.replace(b"\0", b"\xff")
+    )
+    message = read_message(mail(file("winmail.dat", damaged, "application/ms-tnef")))
+    assert (message.body, names(message)) == ("Hi", ["winmail.dat"])
+    assert "winmail.dat" in message.warnings[0]
+
+
 def test_a_uuencoded_file_is_an_attachment():
     raw = mail(part(b"Here:\nbegin 644 a.bin\n" + binascii.b2a_uu(b"\0\1\2") + b"`\nend\n"))
     assert read_message(raw).body == "Here:"

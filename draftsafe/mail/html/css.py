@@ -83,7 +83,7 @@ def from_sheets(page: LexborHTMLParser, tags: int, warnings: list[str]) -> dict[
     for _, selector, declarations in sorted(rules[:affordable], key=lambda rule: rule[0]):
         try:
             elements = page.css(selector)
-        except SelectolaxError:
+        except (SelectolaxError, UnicodeError):
             continue
         keyed = {(entry[0], entry[2]): entry for entry in declarations[-100:]}
         for element in elements:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from urllib.parse import parse_qs, unquote, urljoin, urlsplit
 
+from ..characters import one_line
+
 _NAMED_SITE = re.compile(
     r"(?<![\w.@/-])(https?://(?:[^\s/@]{1,100}@)?|www\.|[\w.+-]{1,64}@)?"
     r"((?:[\w-]{1,63}\.){1,8}([^\W\d_]{2,24}))(?![\w@-])",
@@ -62,7 +64,7 @@ def deception(text: str, url: str) -> str | None:
     ]
     if not named or not (host := _host(url)) or _site(host) in map(_site, named):
         return None
-    return f"A link that shows {named[0][:100]} leads to {host[:100]}."
+    return f"A link that shows {named[0][:100]} leads to {one_line(host)[:100]}."
 
 
 def _host(url: str) -> str:
