@@ -1,7 +1,6 @@
 """Loads mail from files: an .eml, a folder of them, an mbox, or a folder of mbox files."""
 
 import codecs
-import re
 import shutil
 import tempfile
 from collections import defaultdict
@@ -12,7 +11,6 @@ from pathlib import Path
 from harness.errors import HarnessError
 from harness.seeder import Seeder
 
-ENVELOPE_LINE = re.compile(rb"\AFrom (?! *:)[^\r\n]*\r?\n")
 
 
 @dataclass
@@ -69,8 +67,8 @@ def _is_mbox(file: Path) -> bool:
 
 
 def read_message(file: Path) -> bytes:
-    """The message alone, without the byte-order mark or mbox line that some programs save."""
-    return ENVELOPE_LINE.sub(b"", file.read_bytes().removeprefix(codecs.BOM_UTF8))
+    """The message, without the byte-order mark or the blank lines that an editor put before it."""
+    return file.read_bytes().removeprefix(codecs.BOM_UTF8).lstrip(b"\r\n")
 
 
 def load(seeder: Seeder, folders: dict[str, Sources]) -> None:

@@ -12,6 +12,7 @@ from harness.snapshot import folder_id, message_id
 
 BATCH_BYTES = 8 << 20
 STATUS_LINES = b"X-Mozilla-Status: %04x\r\nX-Mozilla-Status2: 00000000\r\n"
+ENVELOPE_LINE = re.compile(rb"\AFrom (?! *:)[^\r\n]*\r?\n")
 # Thunderbird's mbox reader joins a message that starts otherwise to the one before it.
 TWO_HEADERS = re.compile(rb"([\w-]{1,40}:.{0,200}\n){2}")
 
@@ -51,6 +52,7 @@ class Seeder:
         batch: list[str] = []
         size = 0
         for number, raw in enumerate(mail, 1):
+            raw = ENVELOPE_LINE.sub(b"", raw)
             start = b"" if TWO_HEADERS.match(raw) else STATUS_LINES % 0
             batch.append((start + raw).decode("latin-1"))
             size += len(raw)
@@ -66,7 +68,7 @@ class Seeder:
             for raw in mail:
                 file.write(b"From - Thu Jan  1 00:00:00 2026\r\n")
                 file.write(STATUS_LINES % read)
-                file.write(re.sub(rb"(?m)^(>*From )", rb">\1", raw))
+                file.write(re.sub(rb"(?m)^(>*From )", rb">\1", ENVELOPE_LINE.sub(b"", raw)))
                 file.write(b"\r\n" if raw.endswith(b"\n") else b"\r\n\r\n")
         try:
             return self.add_mbox(folder, mbox)

@@ -1,8 +1,11 @@
 // Thunderbird's side of the sandbox's servers, and a record of the requests that add-ons make.
 
+import { pause } from "./pause.sys.mjs";
 import { folderOf, folders } from "./store.sys.mjs";
 
 const { MailServices } = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
+
+const [TURN_MS, ASK_AGAIN_MS, GIVE_UP_MS] = [10, 1_000, 90_000];
 
 /** @type {{addon: string, request: string}[]} */
 let requests = [];
@@ -63,17 +66,28 @@ export async function addImapAccount(port, user, password, address) {
   return account.key;
 }
 
-/** @param {(listener: object) => void} begin */
-function finished(begin) {
-  return new Promise((resolve, reject) => {
-    begin({
-      OnStartRunningUrl() {},
-      OnStopRunningUrl(/** @type {unknown} */ _, /** @type {number} */ status) {
-        if (status) reject(new Error(`IMAP failed with 0x${status.toString(16)}.`));
-        else resolve(null);
-      },
-    });
-  });
+/**
+ * A folder that is busy with another job drops the request without a word, so it is made again.
+ * @param {(listener: object) => void} begin
+ */
+async function finished(begin) {
+  /** @type {number | undefined} */
+  let status;
+  let started = false;
+  const listener = {
+    OnStartRunningUrl() {
+      started = true;
+    },
+    OnStopRunningUrl(/** @type {unknown} */ _, /** @type {number} */ result) {
+      status = result;
+    },
+  };
+  for (let turn = 0; status === undefined; turn++) {
+    if (turn * TURN_MS > GIVE_UP_MS) throw new Error("The IMAP server did not answer.");
+    if (!started && (turn * TURN_MS) % ASK_AGAIN_MS === 0) begin(listener);
+    await pause(TURN_MS);
+  }
+  if (status) throw new Error(`IMAP failed with 0x${status.toString(16)}.`);
 }
 
 /** @param {string} key */

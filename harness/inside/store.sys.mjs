@@ -2,12 +2,12 @@
 // second for each message and refuses a Message-ID that the folder already has.
 
 import { extension } from "./addons.sys.mjs";
+import { pause } from "./pause.sys.mjs";
 
 const { MailServices } = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
 const { folderURIToPath } = ChromeUtils.importESModule(
   "resource:///modules/ExtensionAccounts.sys.mjs",
 );
-const { setTimeout } = ChromeUtils.importESModule("resource://gre/modules/Timer.sys.mjs");
 
 const FLAGS = {
   Drafts: Ci.nsMsgFolderFlags.Drafts,
@@ -59,7 +59,7 @@ export async function index(folder) {
   } catch (/** @type {Privileged} */ error) {
     if (!folder.locked) throw error; // It also throws to say that it has begun.
   }
-  do await new Promise((resolve) => setTimeout(resolve, 5));
+  do await pause(5);
   while (folder.locked);
 }
 

@@ -1,8 +1,8 @@
 // Finds things in Thunderbird's own windows, so that real input can be aimed at them.
 
 import { extension } from "./addons.sys.mjs";
+import { pause } from "./pause.sys.mjs";
 
-const { setTimeout } = ChromeUtils.importESModule("resource://gre/modules/Timer.sys.mjs");
 
 const MAIN = "mail:3pane";
 
@@ -13,8 +13,6 @@ const newest = (type) => windows(type).at(-1);
 const tabs = () => windows(MAIN)[0].document.getElementById("tabmail");
 /** @param {Privileged} window */
 const numberOf = (window) => window.browsingContext.id;
-/** @param {number} ms */
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** @param {Privileged} window @returns {Privileged[]} Its own, and those of its visible frames. */
 function documents(window) {

@@ -15,7 +15,7 @@ from harness.sandbox.marionette import Marionette
 from harness.sandbox.programs import Build
 from harness.waiting import PATIENCE, wait_for
 
-SCRIPT_SECONDS = 600  # Enough to index a very large mbox.
+SCRIPT_SECONDS = 300  # Enough to index a very large mbox.
 ENVIRONMENT = {
     "GDK_BACKEND": "x11",
     "GSETTINGS_BACKEND": "memory",
