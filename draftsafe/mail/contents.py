@@ -92,10 +92,9 @@ class Contents:
             return
         if data.startswith(winmail.SIGNATURE) and self._winmail(node, data):
             return
-        if _REPORT.fullmatch(node.type):
-            self.texts.append(Text("text/plain", data, {}))
-            return
-        if _is_prose(node) and self._is_shown(node, data, related):
+        if _REPORT.fullmatch(node.type) or (
+            _is_prose(node) and self._is_shown(node, data, related)
+        ):
             if node.type == "text/plain" and b"\nend" in data:
                 data = self._uuencoded(node, data)
             self.texts.append(Text(node.type, data, node.parameters))

@@ -15,6 +15,8 @@ _PREAMBLE = re.compile(rb"(?:\xef\xbb\xbf)?[\r\n]*(?:>?From (?! *:)[^\n]*\n(?:\x
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 # A file's byte order mark ends up below the headers that Thunderbird adds to it.
 _FIELD = re.compile(rb"^(?:\xef\xbb\xbf)?([!-9;-~]{1,100})[ \t]*:(.*(?:\n[ \t].*)*+)", re.MULTILINE)
+# What is left of a field that was folded without an indent.
+_UNINDENTED = re.compile(rb"[\w*-]{0,60}=|\S{1,100}@")
 _WORD = re.compile(r"=\?([^?\s]{0,40})\?([bBqQ])\?([^?]*+(?:\?(?!=)[^?]*+){0,8}?)(?:\?=|\??$)")
 _PARAMETER = re.compile(
     r'(?:^|[;\s])([\w.*-]{1,60})\s*=\s*(?:"((?:[^"\\]|\\.)*+)"?|((?:(?!\s[\w*-]{1,20}=)[^;])*+))'
@@ -44,7 +46,8 @@ def split_head(raw: bytes, start: int, end: int) -> tuple[Fields, int]:
         value, last = match[2].translate(None, b"\r\n").strip(), match.end()
         fields.setdefault(match[1].lower().decode(), []).append(value)
     # Lines after the last field are the body, whose blank line was left out.
-    if b" " in head[last:].strip() and len(head) < limits.HEAD_BYTES:
+    rest = head[last:].strip()
+    if rest and not _UNINDENTED.match(rest) and len(head) < limits.HEAD_BYTES:
         body = start + last + 1
     return fields, body
 

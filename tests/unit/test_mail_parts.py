@@ -95,6 +95,8 @@ def test_flowed_text(options, text, body):
         (part("--y\nContent-Type: text/plain\n\nHi\n--y--", "multipart/mixed; boundary=x"), "Hi"),
         (part("--x\n\nHi\n--xy\n--x--", "multipart/mixed; boundary=x"), "Hi\n--xy"),
         (part("Hi", "text"), "Hi"),
+        (b"Content-Type: text/html\n<p>Hi</p>", "Hi"),
+        (b"Content-Type: text/plain;\ncharset=utf-8\n\nHi", "Hi"),
         (part("Hi", "text/x-unheard-of"), "Hi"),
         (b"Content-Type: text/plain\nNo blank line.\n\nBye", "No blank line.\n\nBye"),
         (part("<bold>a</bold> << b", "text/enriched"), "a < b"),
