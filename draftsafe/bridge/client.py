@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from draftsafe.bridge import files
 from draftsafe.bridge.failure import Code, Failure, Unreachable
-from draftsafe.bridge.line import Line
+from draftsafe.bridge.line import Line, Unanswered
 
 CALL_SECONDS = 35  # The add-on's own deadline is 30 s, and its answer says more than ours can.
 MAX_IDLE_LINES = 3
@@ -40,9 +40,15 @@ class Bridge:
         client = quote(self.client_name[:MAX_CLIENT_NAME], errors="replace")
         line = self._connect(timeout)
         try:
-            status, answer = line.post(route, question, client, timeout)
-        finally:
-            self._release(line)
+            status, answer = self._post(line, route, question, client, timeout)
+        except Unanswered as unanswered:
+            # The add-on hangs up only on a connection that it is not working for, as after the
+            # computer slept. So if the same run still proves itself, it never saw the call.
+            try:
+                line = Line(line.endpoint, timeout)
+            except Unreachable:
+                raise unanswered from None
+            status, answer = self._post(line, route, question, client, timeout)
         head, _, rest = answer.partition(b"\n")
         fields: dict[str, Any] = json.loads(head)
         if status != 200:
@@ -56,6 +62,14 @@ class Bridge:
         with self._lock:
             while self._idle:
                 self._idle.pop().close()
+
+    def _post(
+        self, line: Line, route: str, question: bytes, client: str, timeout: float
+    ) -> tuple[int, bytes]:
+        try:
+            return line.post(route, question, client, timeout)
+        finally:
+            self._release(line)
 
     def _connect(self, timeout: float) -> Line:
         problems = []

@@ -21,9 +21,14 @@ MAX_ANSWER_BYTES = 256 * 2**20
 _BROKEN = (httpcore2.NetworkError, httpcore2.ProtocolError, httpcore2.ConnectionNotAvailable)
 
 
+class Unanswered(Unreachable):
+    """The connection ended before the first word of an answer."""
+
+
 class Line:
     def __init__(self, endpoint: Endpoint, timeout: float) -> None:
         self.endpoint = endpoint
+        self._answering = False
         origin = httpcore2.Origin(b"http", b"127.0.0.1", endpoint.port)
         self._connection = httpcore2.HTTPConnection(origin, keepalive_expiry=IDLE_SECONDS)
         try:
@@ -48,7 +53,7 @@ class Line:
         try:
             return self._exchange(route, body, headers, timeout, MAX_ANSWER_BYTES)
         except _BROKEN:
-            raise Unreachable(
+            raise (Unreachable if self._answering else Unanswered)(
                 "interrupted",
                 "not_connected",
                 "Thunderbird closed or restarted during the call.",
@@ -78,6 +83,7 @@ class Line:
     ) -> tuple[int, bytes]:
         deadline = time.monotonic() + timeout
         answer = bytearray()
+        self._answering = False
         try:
             with self._connection.stream(
                 "POST",
@@ -86,6 +92,7 @@ class Line:
                 content=body,
                 extensions={"timeout": dict.fromkeys(("connect", "read", "write"), timeout)},
             ) as response:
+                self._answering = True
                 for chunk in response.iter_stream():
                     answer += chunk
                     if len(answer) > limit:

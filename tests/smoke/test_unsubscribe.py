@@ -60,13 +60,11 @@ def test_one_post_after_allow_and_nothing_before_or_after_deny(sandbox, agent, w
 @pytest.mark.promise("P7")
 def test_no_cookie_is_sent_and_no_redirect_followed(sandbox, agent, web, shelf):
     sandbox.grant(EVERY_HOST)
-    sandbox.chrome(
-        """const { cookies } = Services, far = Date.now() + 1e9;
-           cookies.add("lists.news.example", "/", "who", "robin", true, false, false, far, {},
-                       Ci.nsICookie.SAMESITE_NONE, Ci.nsICookie.SCHEME_HTTPS);
-           return null;"""
-    )
-    assert sandbox.chrome("Services.cookies.countCookiesFromHost('lists.news.example')") == 1
+    web.reply("/visit", headers={"Set-Cookie": "who=robin; Secure; SameSite=None; Max-Age=9999"})
+    for _ in range(2):
+        sandbox.background.eval("(await fetch(url, { credentials: 'include' })).ok", url=f"{web.url}visit")
+    assert web.requests[1].headers["cookie"] == "who=robin"
+    web.reset()
     mail = newsletter()
     web.reply(mail.path, 307, {"Location": "https://other.news.example/onward"})
     result = allowed(sandbox, agent, "request_unsubscribe", items=items(shelf.add(mail)))

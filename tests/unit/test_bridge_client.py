@@ -19,13 +19,17 @@ def listener():
     """Makes small HTTP servers that know a token, and that note all they are sent."""
     servers = []
 
-    def start(token=TOKEN, answer=(200, {"hello": "there"}), signs_port=None):
+    def start(token=TOKEN, answer=(200, {"hello": "there"}), signs_port=None, hang_ups=0):
         class Handler(BaseHTTPRequestHandler):
             protocol_version = "HTTP/1.1"
 
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["Content-Length"]))
                 server.heard.append((self.path, str(self.headers), body))
+                calls = [path for path, _, _ in server.heard if path != "/proof"]
+                if self.path != "/proof" and len(calls) <= hang_ups:
+                    self.close_connection = True
+                    return
                 status, fields = answer
                 if self.path == "/proof":
                     port = signs_port or server.server_port
@@ -79,6 +83,14 @@ def test_a_program_on_a_stale_port_learns_neither_token_nor_mail(tmp_path, liste
     assert [path for path, _, _ in server.heard] == ["/proof"]
     assert TOKEN not in str(server.heard)
     assert "private words" not in str(server.heard)
+
+
+def test_a_hang_up_before_any_answer_gets_one_more_try_on_a_proved_line(tmp_path, listener):
+    server = listener(hang_ups=1)
+    assert call(publish(tmp_path / "c.json", server)) == {"hello": "there"}
+    assert [path for path, _, _ in server.heard] == ["/proof", "/hello"] * 2
+    with pytest.raises(Failure, match="during the call"):
+        call(publish(tmp_path / "c.json", listener(hang_ups=2)))
 
 
 def test_the_newest_live_file_wins(tmp_path, listener):
