@@ -12,7 +12,6 @@ from harness.errors import HarnessError
 from harness.seeder import Seeder
 
 
-
 @dataclass
 class Sources:
     mboxes: list[Path] = field(default_factory=list)

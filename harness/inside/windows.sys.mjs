@@ -3,7 +3,6 @@
 import { extension } from "./addons.sys.mjs";
 import { pause } from "./pause.sys.mjs";
 
-
 const MAIN = "mail:3pane";
 
 /** @param {string | null} type @returns {Privileged[]} Oldest first. */

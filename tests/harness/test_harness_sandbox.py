@@ -1,0 +1,83 @@
+"""The sandbox is apart from the machine, and its snapshot sees every kind of change."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from harness import HarnessError, Sandbox, ScriptError, letter, wait_for
+from harness.sandbox.keeper import alive
+
+
+def test_thunderbird_has_only_loopback_and_a_home_and_display_of_its_own(sandbox):
+    process = psutil.Process(sandbox.thunderbird.pid)
+    routes = Path(f"/proc/{process.pid}/net/route").read_text().splitlines()[1:]
+    assert routes == []
+    assert Path(f"/proc/{process.pid}/ns/net").readlink() != Path("/proc/self/ns/net").readlink()
+    env = process.environ()
+    assert Path(env["HOME"]).is_relative_to(sandbox.root)
+    assert env["DISPLAY"] != os.environ.get("DISPLAY")
+    assert "WAYLAND_DISPLAY" not in env
+
+
+def test_a_connection_file_that_exists_is_left_alone(tmp_path):
+    (taken := tmp_path / "connection.json").write_text("the real one")
+    with pytest.raises(HarnessError, match="is taken"):
+        Sandbox(env={"DRAFTSAFE_CONNECTION_FILE": str(taken)})
+    assert taken.read_text() == "the real one"
+
+
+def test_without_a_namespace_the_proxy_settings_keep_thunderbird_in(new_sandbox):
+    sandbox = new_sandbox(namespace=False, sample=False)
+    assert sandbox.isolation == "proxy"
+    fetch = "(await fetch(url)).ok"
+    assert sandbox.chrome(fetch, url=sandbox.web.url)
+    # The same server of ours, once it is no longer excepted, is as far away as any other.
+    sandbox.chrome("""Services.prefs.clearUserPref("network.proxy.no_proxies_on")""")
+    with pytest.raises(ScriptError, match="NetworkError"):
+        sandbox.chrome(fetch, url=sandbox.web.url + "again")
+    assert len(sandbox.web.requests) == 1
+
+    with (
+        subprocess.Popen(sandbox.command("sleep", "600"), env=sandbox.env) as stray,
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander,
+    ):
+        thunderbird = psutil.Process(sandbox.thunderbird.pid)
+        assert sandbox.take_errors() == []
+        sandbox.close()
+        assert (stray.wait(), bystander.poll(), alive(thunderbird)) == (-9, None, False)
+
+
+def test_the_snapshot_shows_each_kind_of_change(sandbox):
+    message, seeder = letter("Watched", "One.\nFrom two.\n"), sandbox.seeder
+    seeder.add("Watched", message)
+    first = sandbox.snapshot()
+    assert first == sandbox.snapshot()
+    for change in (
+        lambda: seeder.update(message, read=True),
+        lambda: seeder.update(message, flagged=True),
+        lambda: seeder.update(message, tags=["$label2"]),
+        lambda: seeder.move(message, "Archives"),
+    ):
+        before = sandbox.snapshot()
+        change()
+        went, came = wait_for(lambda before=before: before.difference(sandbox.snapshot()))
+        assert (went[:9], came[:9]) == ("- message", "+ message")
+        assert sandbox.snapshot().find(message).hash == first.find(message).hash
+
+    seeder.delete(message)
+    seeder.add("Watched", message.replace(b"One", b"Two"))
+    assert len(first.difference(sandbox.snapshot())) == 2
+
+
+def test_mail_comes_back_byte_for_byte_by_either_way_in(sandbox):
+    mail = [letter(f"Exact {n}", "Été.\n\nFrom here\n>From there\n") for n in range(3)]
+    sandbox.seeder.add("Exact/delivered", *mail)
+    sandbox.seeder.add_bulk("Exact/bulk", mail)
+    assert [sandbox.seeder.raw(m, "Exact/delivered") for m in mail] == mail
+    snapshot = sandbox.snapshot()
+    for message in mail:
+        delivered, bulk = snapshot.copies(message)
+        assert delivered.hash == bulk.hash
