@@ -20,6 +20,7 @@ import { kindNamed } from "./kinds.js";
  */
 
 const REVIEW_MS = 10 * 60 * 1000;
+const SHORT_ITEMS = 3;
 const NOTIFICATION = "review";
 
 /** @type {Showing | undefined} */
@@ -38,7 +39,8 @@ export async function lacksPermission({ origins }) {
 /** @param {Showing} now */
 async function open(now) {
   const { request, plan } = now;
-  const size = { width: 760, height: Math.min(720, screen.availHeight - 60) };
+  const isShort = plan.items.length <= SHORT_ITEMS && !plan.draft;
+  const size = { width: 760, height: Math.min(isShort ? 520 : 720, screen.availHeight - 60) };
   const url = `/ui/review.html?request=${request.id}`;
   const { id } = await messenger.windows.create({ url, type: "popup", ...size });
   now.windowId = id;

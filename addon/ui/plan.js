@@ -63,14 +63,12 @@ function group(items, ticks, withDetail) {
     el("strong", { class: "clip" }, untrusted(name || address || say("reviewNoSender"))),
     name && el("span", { class: "quiet clip" }, untrusted(address)),
   );
-  const chips = byCaution(items).map(([caution, { length }]) =>
-    chip(
-      caution,
-      caution === "correspondent"
-        ? say(`caution_${caution}`)
-        : counted(`cautionCount_${caution}`, length),
-    ),
-  );
+  const chips = byCaution(items).map(([caution, { length }]) => {
+    if (caution === "correspondent") return chip(caution, say(`caution_${caution}`));
+    const count = chip(caution, counted(`cautionCount_${caution}`, length));
+    count.classList.add("counted");
+    return count;
+  });
   const toggle = el("button", {
     type: "button",
     class: "toggle",

@@ -62,7 +62,9 @@ def test_no_cookie_is_sent_and_no_redirect_followed(sandbox, agent, web, shelf):
     sandbox.grant(EVERY_HOST)
     web.reply("/visit", headers={"Set-Cookie": "who=robin; Secure; SameSite=None; Max-Age=9999"})
     for _ in range(2):
-        sandbox.background.eval("(await fetch(url, { credentials: 'include' })).ok", url=f"{web.url}visit")
+        sandbox.background.eval(
+            "(await fetch(url, { credentials: 'include' })).ok", url=f"{web.url}visit"
+        )
     assert web.requests[1].headers["cookie"] == "who=robin"
     web.reset()
     mail = newsletter()
