@@ -19,6 +19,7 @@ import { turns } from "./turns.js";
  * @property {import("./life.js").State} state
  * @property {import("./outcome.js").Counts} counts
  * @property {string[]} folderIds
+ * @property {string} [revision] Of the privacy settings, when it was made.
  * @property {string} [fingerprint] Equal for the same request made again.
  * @property {string} [key] The caller's idempotency key.
  * @property {string} [headline]

@@ -1,7 +1,8 @@
 // What an agent is told about a request. It names items as the agent did, never by their content.
 
 import { Refusal } from "../bridge/refusal.js";
-import { folderVisible } from "../privacy/visibility.js";
+import { settings } from "../privacy/settings.js";
+import { anythingHidden, folderVisible } from "../privacy/visibility.js";
 import { say } from "../ui/words.js";
 import { allRequests, onRequestChange, planOf } from "./history.js";
 import { isOpen, statusOf } from "./life.js";
@@ -14,6 +15,16 @@ function visible({ folderIds }) {
   return folderIds.every(folderVisible);
 }
 
+/** Its words may name a tag, a folder or a sender that has been hidden since. @param {Request} request */
+function quotable(request) {
+  return visible(request) && (!anythingHidden() || request.revision === settings().revision);
+}
+
+const WITHHELD = {
+  message: "The reason is withheld, as the person's privacy settings have changed since.",
+  nextStep: "Make the request again if it is still wanted.",
+};
+
 /** @param {Request} request */
 function summaryOf(request) {
   const { id, at, kind, state, counts, trusted } = request;
@@ -23,7 +34,9 @@ function summaryOf(request) {
     kind,
     at,
     counts,
-    ...(visible(request) && { summary: request.headline, error: request.error }),
+    ...(quotable(request)
+      ? { summary: request.headline, error: request.error }
+      : { error: request.error && { code: request.error.code, ...WITHHELD } }),
     ...(state === "approved" && { partial: isPartial(counts) }),
     ...(trusted && { trustHour: true }),
   };
@@ -67,10 +80,13 @@ export async function reportOn(request, waitMs) {
     until(request, ({ state }) => !isOpen(state), waitMs),
   ]);
   const plan = visible(request) ? await planOf(request) : null;
+  const quoted = quotable(request);
   const items = (plan?.items ?? []).flatMap(({ about, outcome, reason, cause }) => {
     if (!reason) return [];
-    const words = [say(`reason_${reason}`), cause].filter(Boolean).join(" ");
-    return [{ ...about, outcome: outcome === "done" ? "applied" : outcome, reason: words }];
+    const words = [say(`reason_${reason}`), quoted && cause].filter(Boolean).join(" ");
+    const numbers = Object.entries(about).filter(([, value]) => typeof value === "number");
+    const named = quoted ? about : Object.fromEntries(numbers);
+    return [{ ...named, outcome: outcome === "done" ? "applied" : outcome, reason: words }];
   });
-  return { ...plan?.result, ...summaryOf(request), items };
+  return { ...(quoted && plan?.result), ...summaryOf(request), items };
 }

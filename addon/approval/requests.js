@@ -1,6 +1,7 @@
 // Takes a request through its life: plan, then the trust hour or the person, then apply.
 
 import { Refusal, wordsOf } from "../bridge/refusal.js";
+import { settings } from "../privacy/settings.js";
 import { randomHex } from "../storage/identity.js";
 import { phrased } from "../ui/words.js";
 import { apply } from "./applying.js";
@@ -104,6 +105,7 @@ export function submit(kind, ask, repeat, client) {
     state: "planning",
     counts: countsOf([]),
     folderIds: [],
+    revision: settings().revision,
     ...repeat,
   };
   add(request);

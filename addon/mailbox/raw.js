@@ -3,6 +3,7 @@
 import { WithBytes } from "../bridge/http.js";
 import { wordsOf } from "../bridge/refusal.js";
 import { withholdLocalFiles } from "../compose/withheld.js";
+import { logReading } from "../privacy/log.js";
 import { mayFetchBodies, settings } from "../privacy/settings.js";
 import { entryOf } from "./entries.js";
 import { locate } from "./locate.js";
@@ -49,8 +50,11 @@ async function read(found, allowed) {
   }
 }
 
-/** @param {{references: import("./entries.js").Reference[], purpose: string}} request */
-export async function readRaw({ references, purpose }) {
+/**
+ * @param {{references: import("./entries.js").Reference[], purpose: string}} request
+ * @param {{client: string}} caller
+ */
+export async function readRaw({ references, purpose }, { client }) {
   const indexable = (await messenger.accounts.list(false))
     .filter(mayFetchBodies)
     .map(({ id }) => id);
@@ -64,6 +68,11 @@ export async function readRaw({ references, purpose }) {
     bytes += reference.size;
   }
   const found = await locate(wanted);
+  await logReading(
+    client,
+    purpose,
+    found.filter((item) => typeof item !== "string"),
+  );
   const reads = [];
   for (let at = 0; at < found.length; at += AT_ONCE) {
     const some = found.slice(at, at + AT_ONCE);

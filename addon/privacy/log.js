@@ -1,6 +1,7 @@
 // The person's bounded log of what agents searched for and read.
 
 import { StoredRecord } from "../storage/record.js";
+import { say } from "../ui/words.js";
 
 /**
  * @typedef {{client: string, kind: "search" | "read" | "index", text: string}} Access
@@ -40,6 +41,20 @@ export async function logAccess(access) {
   lines = accessLog().then((log) => withLine(log, line));
   await lines;
   if (!record.unreadable && !timer) timer = setTimeout(save, SAVE_MS);
+}
+
+/**
+ * The add-on's own note of mail that it hands out, which no caller can leave out. It is worded as
+ * the server words its reports, so that the two fold into one line.
+ * @param {string} client @param {string} purpose @param {messenger.messages.MessageHeader[]} headers
+ */
+export async function logReading(client, purpose, headers) {
+  if (!headers.length) return;
+  if (purpose !== "read") return logAccess({ client, kind: "index", text: say("settingsLogBulk") });
+  for (const { subject, author } of headers) {
+    const address = /<([^<>]*)>\s*$/.exec(author)?.[1] ?? author;
+    await logAccess({ client, kind: "read", text: `${subject} (${address})` });
+  }
 }
 
 async function save() {

@@ -41,11 +41,7 @@ def told(sandbox, words):
 def picker(sandbox):
     """The page for picking a time, once it has something to show."""
     page = sandbox.page(PICKER)
-    wait_for(
-        lambda: page.eval(
-            "document.querySelector('main > :is(#problem, #ask, #choices):not([hidden])') !== null"
-        )
-    )
+    page.text("main > :is(#problem, #ask, #choices):not([hidden])")
     return page
 
 

@@ -1,4 +1,4 @@
-"""Send later: the only code that sends. Each scheduled message reaches the trap once, or not at all."""
+"""Send later: the only code that sends. A message reaches the trap once, or not at all."""
 
 import base64
 import random

@@ -118,7 +118,8 @@ SAVED_SEARCH = """
 const { VirtualFolderHelper } = ChromeUtils.importESModule(
   "resource:///modules/VirtualFolderWrapper.sys.mjs");
 const root = MailServices.accounts.getAccount("account3").incomingServer.rootFolder;
-VirtualFolderHelper.createNewVirtualFolder("Snoozed", root, [root.getChildNamed(name)], "ALL", false);
+const searched = [root.getChildNamed(name)];
+VirtualFolderHelper.createNewVirtualFolder("Snoozed", root, searched, "ALL", false);
 MailServices.accounts.saveVirtualFolders();
 """
 SHOW_SEARCH = """
