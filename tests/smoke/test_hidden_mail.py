@@ -332,9 +332,10 @@ def test_the_marker_comes_back_from_no_tool_no_route_and_no_file(box, scene, age
     box.grant("compose.send")  # P1: the harness fails a check in which the trap is called.
     before = box.snapshot(hashes=False)
     read = sweep(tools, by_tool(agent)) + sweep(routes, by_route(box))
-    acted = sweep(acting_tools(scene), by_tool(agent)) + sweep(acting_routes(scene), by_route(box))
     indexed(agent)
     read += sweep(tools, by_tool(agent))
+    # Last, as History repeats the names that refused requests gave.
+    acted = sweep(acting_tools(scene), by_tool(agent)) + sweep(acting_routes(scene), by_route(box))
 
     assert not leaks(read + acted), json.dumps(leaks(read + acted), indent=1)
     assert files_with_marker(box) == []

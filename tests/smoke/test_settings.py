@@ -77,6 +77,7 @@ def test_the_log_shows_searches_and_reads_as_text(sandbox, agent, page):
     wait_for(lambda: word not in page.text("main"))
 
 
+@pytest.mark.release
 def test_the_index_and_its_imap_bodies_are_the_persons_choice(new_sandbox):
     sandbox = new_sandbox(sample=False)
     sandbox.seeder.add("Inbox", letter("Near", "A wombat."))
@@ -100,6 +101,7 @@ def test_the_index_and_its_imap_bodies_are_the_persons_choice(new_sandbox):
     assert stored() == set()
 
 
+@pytest.mark.release
 def test_stored_data_that_cannot_be_read_pauses_agents_and_is_kept(new_sandbox):
     sandbox = new_sandbox(sample=False)
     stored = {"settings": {"version": 2, "value": {}}, "sendLater": {"version": 1, "value": [7]}}
