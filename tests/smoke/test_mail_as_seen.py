@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
+from harness import ToolFailure
 from tests.reading.mailbox import delivered, found
 from tests.reading.mime import conversation, file, mail, multipart, newsletter, part
 from tests.reading.samples import expectations, score
 
 SAMPLES = os.environ.get("DRAFTSAFE_MAIL_SAMPLES")
+REMEMBER_SUBJECT = """MailServices.accounts.getAccount("account1").incomingServer.rootFolder
+    .getChildNamed("Inbox").msgDatabase.getMsgHdrForMessageID("sealed@reading.test")
+    .subject = subject"""
 
 
 def test_any_character_in_any_field(sandbox, agent):
@@ -76,6 +80,25 @@ def test_signed_mail_lists_its_files_and_not_its_signature(sandbox, agent):
     message = delivered(sandbox, agent, mail(multipart("signed", signed, signature)))
     assert message["hasAttachment"]
     assert [attachment["name"] for attachment in message["attachments"]] == ["plan.pdf"]
+
+
+def test_nothing_that_thunderbird_decrypted_is_read(new_sandbox):
+    """R9. The real subject is written into Thunderbird's database, as showing the mail does."""
+    sandbox = new_sandbox(sample=False, prefs={"mail.identity.id1.openpgp_key_id": "A1B2C3D4"})
+    version = part("Version: 1", "application/pgp-encrypted")
+    content = multipart("encrypted", version, file("encrypted.asc", b"sealed"))
+    sandbox.seeder.add("Inbox", mail(content, "...", "Message-ID: <sealed@reading.test>"))
+    sandbox.chrome(REMEMBER_SUBJECT, subject="Merger with Northwind")
+    assert sandbox.seeder.eval("messenger.messages.query({ subject: 'Northwind' })")["messages"]
+    with sandbox.agent() as agent:
+        listed = agent.call("search_messages", fast=True)
+        message = found(agent, "sealed@reading.test")
+        assert (message["subject"], message["body"]) == ("...", "")
+        assert "Northwind" not in json.dumps([listed, message])
+        assert agent.call("search_messages", query="Northwind")["messages"] == []
+        assert agent.call("search_messages", subject="Northwind")["messages"] == []
+        with pytest.raises(ToolFailure, match="encrypted"):
+            agent.call("get_attachment", message_id=message["id"], part_name="1.2")
 
 
 @pytest.mark.skipif(not SAMPLES, reason="DRAFTSAFE_MAIL_SAMPLES names no folder")
