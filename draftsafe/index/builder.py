@@ -64,6 +64,12 @@ def build(view: View, rest: Callable[[float], bool]) -> bool:
     return True
 
 
+def try_again(view: View) -> None:
+    """Gives another chance to all that was given up on, as when a mail server was down."""
+    view.catalog.try_again()
+    listing.start_again(view.store, view.catalog.db.column("SELECT key FROM folders WHERE due < 0"))
+
+
 def _is_remote(view: View, records: list[Record]) -> bool:
     accounts = {view.tree.by_key[record.folder].account_id for record in records}
     local = ("none", "local", "pop3", "rss")
@@ -74,7 +80,7 @@ def _renew_hints(view: View, records: list[Record]) -> bool:
     """After a restart, one listing of a folder costs less than a scan of it for each batch."""
     run = view.catalog.db.note("run")
     stale = {record.folder for record in records if record.reference["run"] != run}
-    stale -= {folder.key for folder in listing.failed(view.store, view.tree.real)}
+    stale -= {f.key for f in listing.left_as(view.store, view.tree.real, listing.Due.FAILED)}
     if len(records) < BATCH or not stale:
         return False
     listing.start_again(view.store, stale)

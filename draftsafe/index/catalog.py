@@ -328,4 +328,4 @@ def _original(record: Record, document: Document) -> int:
     headers = message.headers
     looks = repr((headers.sender, headers.subject, headers.to, headers.cc, message.attachments))
     text = blake2b((message.body + message.quoted).encode()).hexdigest()
-    return digest(reference["accountId"], headers.message_id, reference["date"], looks, text)
+    return digest(reference["accountId"], reference["messageId"], reference["date"], looks, text)

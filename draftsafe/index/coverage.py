@@ -16,6 +16,8 @@ REASONS = {
     "stale": "Thunderbird is closed, so this is the index as it was; later mail is missing.",
     "folders_indexing": "These folders are still being listed, so pages are not in date order.",
     "folders_failed": "Thunderbird could not list these folders.",
+    "folders_uncounted": "Mail over three days old that has just been put in these folders may "
+    "be missing.",
     "folders_not_synced": "Thunderbird holds no mail for these IMAP folders. If they were never "
     "opened there, the mail server may have some.",
     "not_reached": "Time ran out before these messages were read.",
@@ -51,7 +53,8 @@ def of_folders(view: View, scope: Sequence[Folder], unlisted: Sequence[Folder]) 
     empty = set(view.catalog.db.column(sql)) if remote else set()
     for kind, folders in (
         ("folders_indexing", unlisted),
-        ("folders_failed", listing.failed(view.store, scope)),
+        ("folders_failed", listing.left_as(view.store, scope, listing.Due.FAILED)),
+        ("folders_uncounted", listing.left_as(view.store, scope, listing.Due.UNCOUNTED)),
         ("folders_not_synced", [folder for folder in remote if folder.key in empty]),
     ):
         if folders:

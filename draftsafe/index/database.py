@@ -22,6 +22,10 @@ class Damaged(Exception):
         self.path = path
 
 
+class Unwritable(Failure):
+    """The fault is the disk's, not Thunderbird's."""
+
+
 def remove(path: Path) -> None:
     for suffix in ("", "-wal", "-shm"):
         path.with_name(path.name + suffix).unlink(missing_ok=True)
@@ -96,7 +100,7 @@ class Database:
                     self.close()
                     raise Damaged(self.path) from error
                 if name.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY")):
-                    raise Failure(
+                    raise Unwritable(
                         "failed",
                         f"Draftsafe cannot write to {self.path}: {error}.",
                         "Ask the person to free some disk space. Indexing then goes on by itself.",

@@ -7,7 +7,7 @@ from draftsafe.bridge import Failure
 from draftsafe.index.catalog import Record
 from draftsafe.index.entries import Entry, Json
 from draftsafe.index.folders import Folder
-from draftsafe.index.ids import Copy, Fate, described
+from draftsafe.index.ids import Company, Copy, Fate, described
 from draftsafe.index.view import View
 
 MAX_LOCATED = 2000  # The route's limit.
@@ -76,9 +76,9 @@ def _look_for(view: View, missed: list[Copy]) -> dict[int, int]:
         # One that the journal has moved meanwhile is not lost.
         moved = {c.id: c.id for c in lost if view.store.ids.get(c.id) != c}
         lost = [copy for copy in lost if copy.id not in moved]
-        view.store.ids.mark([copy.id for copy in lost], Fate.LOST)
+        view.store.ids.miss((copy.id, copy.folder) for copy in lost)
         view.catalog.drop([copy.id for copy in lost])
-    return found | moved | _elsewhere(view, [copy for copy in lost if not copy.twin])
+    return found | moved | _elsewhere(view, [copy for copy in lost if copy.company == Company.NONE])
 
 
 def _elsewhere(view: View, lost: list[Copy]) -> dict[int, int]:

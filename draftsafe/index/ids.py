@@ -2,6 +2,7 @@
 message. The file holds only numbers and hashes, so it outlives every purge of the index."""
 
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
@@ -16,7 +17,7 @@ _SCHEMA = """
 CREATE TABLE copies (
     id INTEGER PRIMARY KEY, stamp INTEGER NOT NULL, look INTEGER, folder INTEGER NOT NULL,
     date INTEGER NOT NULL, size INTEGER NOT NULL, run INTEGER NOT NULL, handle INTEGER NOT NULL,
-    former INTEGER, fate INTEGER NOT NULL, twin INTEGER NOT NULL, alias INTEGER
+    former INTEGER, fate INTEGER NOT NULL, company INTEGER NOT NULL, alias INTEGER
 );
 CREATE INDEX copies_by_stamp ON copies (stamp);
 """
@@ -27,6 +28,17 @@ class Fate(IntEnum):
     LOST = 1
     """Missed from its folder, with no word of why: it may have moved."""
     REMOVED = 2
+
+
+class Company(IntEnum):
+    """Whether another message has looked just like it. Looks can be forged, so then they do not
+    prove which is which."""
+
+    NONE = 0
+    COPY = 1
+    """In another folder: after a restart it is known by its folder, but not if it has moved."""
+    TWIN = 2
+    """In its own folder: only the handle can tell."""
 
 
 class Copy(NamedTuple):
@@ -44,8 +56,7 @@ class Copy(NamedTuple):
     former: int | None = None
     """The handle before the last move."""
     fate: int = Fate.PRESENT
-    twin: bool = False
-    """Its folder has held another just like it, so only the handle can tell which is which."""
+    company: int = Company.NONE
     alias: int | None = None
     """The ID that it turned out to share a message with."""
 
@@ -93,9 +104,14 @@ class Ids:
             return self.get(found[0].alias)
         return found[0] if found else None
 
-    def identify(self, entries: Sequence[Entry]) -> list[Identified]:
+    def identify(self, entries: Sequence[Entry], new: bool = False) -> list[Identified]:
+        """`new`: they have just arrived, so none is a known message under another number."""
+        seen = list(map(described, entries))
+        looks = Counter((c.folder, c.stamp, c.size, c.look) for c in set(seen))
         with self.db.writing():
-            return [self._identify(described(entry)) for entry in entries]
+            return [
+                self._identify(c, new or looks[c.folder, c.stamp, c.size, c.look] > 1) for c in seen
+            ]
 
     def known(self, entry: Entry) -> int | None:
         """The ID that a reference in a move or a deletion speaks of, if it is sure."""
@@ -103,7 +119,7 @@ class Ids:
         kin = [c for c in self._where("stamp", seen.stamp) if not c.alias]
         here = [c for c in kin if c.fate != Fate.REMOVED and c.folder == seen.folder]
         same = [c for c in here if c.handle == seen.handle] or [
-            c for c in here if c.resembles(seen) and c.run != seen.run and not c.twin
+            c for c in here if c.resembles(seen) and c.run != seen.run and c.company != Company.TWIN
         ]
         return same[0].id if len(same) == 1 else None
 
@@ -115,20 +131,29 @@ class Ids:
         for double in doubles:
             self.merge(double, message_id)
         others = [c for c in kin if c.id not in doubles]
-        self._place(seen._replace(id=message_id, former=described(before).handle), others)
+        self._place(seen._replace(id=message_id, former=described(before).handle), others, True)
         return doubles
 
     def newest(self) -> int:
         return max(int(self.db.value("SELECT max(id) FROM copies") or 0), self._floor)
 
     def folders_with_twins(self) -> list[int]:
-        return self.db.column("SELECT DISTINCT folder FROM copies WHERE twin AND NOT fate")
+        return self.db.column(
+            "SELECT DISTINCT folder FROM copies WHERE company = ? AND NOT fate", (Company.TWIN,)
+        )
 
     def merge(self, message_id: int, into: int) -> None:
         self.db.rows("UPDATE copies SET alias = ? WHERE id = ?", (into, message_id))
 
     def mark(self, ids: Iterable[int], fate: Fate) -> None:
         self.db.rows(f"UPDATE copies SET fate = ? WHERE id IN {listed(ids)}", (fate,))
+
+    def miss(self, places: Iterable[tuple[int, int]]) -> None:
+        """Each ID was not in that folder. It is lost, unless it is known to have left."""
+        self.db.each(
+            f"UPDATE copies SET fate = {Fate.LOST:d} WHERE id = ? AND folder = ? AND NOT fate",
+            places,
+        )
 
     def rename_folder(self, before: int, after: int) -> None:
         # With the run forgotten, the folder's messages are known again by what they are.
@@ -138,7 +163,7 @@ class Ids:
         rows = self.db.rows(f"SELECT * FROM copies WHERE {column} = ?", (value,))
         return list(map(Copy._make, rows))
 
-    def _identify(self, seen: Copy) -> Identified:
+    def _identify(self, seen: Copy, new: bool) -> Identified:
         kin = [copy for copy in self._where("stamp", seen.stamp) if not copy.alias]
         for copy in kin:
             if copy.handle == seen.handle:
@@ -148,20 +173,28 @@ class Ids:
         for copy in kin:
             if copy.former == seen.handle:
                 return Identified(copy.id, current=False)
-        alike = [copy for copy in kin if copy.resembles(seen) and not copy.twin]
-        same = [c for c in alike if c.folder == seen.folder and (c.run != seen.run or c.fate)] or [
-            c for c in alike if c.fate
+        alike = [c for c in kin if c.resembles(seen) and c.fate != Fate.REMOVED and not new]
+        here = [c for c in alike if c.folder == seen.folder and (c.run != seen.run or c.fate)]
+        same = [c for c in here if c.company != Company.TWIN] or [
+            c for c in alike if c.fate == Fate.LOST and c.company == Company.NONE
         ]
-        message_id = same[0].id if len(same) == 1 else self._next_id()
-        self._place(seen._replace(id=message_id), [c for c in kin if c.id != message_id])
-        return Identified(message_id, current=True)
+        if len(same) == 1:
+            seen = seen._replace(id=same[0].id, company=same[0].company)
+        else:
+            seen = seen._replace(id=self._next_id())
+        self._place(seen, [copy for copy in kin if copy.id != seen.id], new)
+        return Identified(seen.id, current=True)
 
-    def _place(self, copy: Copy, kin: list[Copy]) -> None:
-        twins = [c.id for c in kin if c.folder == copy.folder and c.resembles(copy) and not c.fate]
-        if twins:
-            self.db.rows(f"UPDATE copies SET twin = 1 WHERE id IN {listed(twins)}")
-        marks = ",".join("?" * len(copy))
-        self.db.rows(f"REPLACE INTO copies VALUES ({marks})", copy._replace(twin=bool(twins)))
+    def _place(self, copy: Copy, kin: list[Copy], current: bool) -> None:
+        """Unless the kin are `current`, one from an earlier run may be this one, before a move."""
+        for other in (c for c in kin if c.resembles(copy) and c.fate != Fate.REMOVED):
+            beside = other.folder == copy.folder and other.fate == Fate.PRESENT
+            company = Company.TWIN if beside else Company.COPY
+            copy = copy._replace(company=max(copy.company, company))
+            if current or other.run == copy.run or company == Company.TWIN:
+                sql = "UPDATE copies SET company = max(company, ?) WHERE id = ?"
+                self.db.rows(sql, (company, other.id))
+        self.db.rows(f"REPLACE INTO copies VALUES ({','.join('?' * len(copy))})", copy)
 
     def _next_id(self) -> int:
         last = self.newest()

@@ -63,7 +63,7 @@ def _apply(store: Store, event: Json) -> None:
     elif before:
         listing.doubt(store, [digest(before.folder_id)])
     if entry:
-        store.admit([entry])
+        store.admit([entry], new=event["kind"] == "arrived")
     if event["kind"] == "touched":
         listing.doubt(store, [digest(event["folderId"])])
     elif event["kind"] == "folder" and event.get("folderId") and event.get("previousId"):

@@ -8,7 +8,9 @@ Any thread of any server may take the next step. A folder is due for:
 | RECENT | Thunderbird counts more              | list the last days' mail | NOTHING, ALL         |
 | ALL    | it is new, or the counts differ      | list the next page       | NOTHING, FAILED      |
 
-One that is touched meanwhile is due for COUNT again, not for NOTHING.
+One that is touched meanwhile is due for COUNT again, not for NOTHING. While some mail is hidden,
+the add-on gives no count for a large folder. RECENT then ends in UNCOUNTED, and ALL waits for a
+later round of the builder: a minute of listing for each arrival would be too much.
 """
 
 import json
@@ -17,17 +19,18 @@ from collections.abc import Iterable, Sequence
 from enum import IntEnum
 
 from draftsafe.bridge import Bridge, Failure
-from draftsafe.index.database import listed
+from draftsafe.index.database import Unwritable, listed
 from draftsafe.index.entries import Entry, Json, digest
 from draftsafe.index.folders import Folder
-from draftsafe.index.ids import Fate
 from draftsafe.index.store import Store
 
+UNKNOWN = -1
 RECENT_MS = 3 * 86_400_000
 SMALL_FOLDER = 300  # Listing all of it costs no more than asking for its recent mail.
 
 
 class Due(IntEnum):
+    UNCOUNTED = -2
     FAILED = -1
     NOTHING = 0
     COUNT = 1
@@ -74,15 +77,16 @@ def unfinished(store: Store, folders: Sequence[Folder]) -> list[Folder]:
     return [folder for folder in folders if folder.key in keys] if keys else []
 
 
-def failed(store: Store, folders: Sequence[Folder]) -> list[Folder]:
-    keys = set(store.catalog.db.column("SELECT key FROM folders WHERE due < 0"))
+def left_as(store: Store, folders: Sequence[Folder], due: Due) -> list[Folder]:
+    keys = set(store.catalog.db.column("SELECT key FROM folders WHERE due = ?", (due,)))
     return [folder for folder in folders if folder.key in keys] if keys else []
 
 
 def _lose(store: Store, condition: str) -> None:
-    if ids := store.catalog.db.column(f"SELECT id FROM messages WHERE {condition}"):
-        store.ids.mark(ids, Fate.LOST)
-        store.catalog.drop(ids)
+    if places := store.catalog.db.rows(f"SELECT id, folder FROM messages WHERE {condition}"):
+        with store.ids.db.writing():
+            store.ids.miss(places)
+        store.catalog.drop([message_id for message_id, _ in places])
 
 
 class Lister:
@@ -102,7 +106,7 @@ class Lister:
         try:
             (self._list_recent if due[folder.key] == Due.RECENT else self._list_page)(folder)
         except Failure as failure:
-            if failure.code not in ("failed", "not_found"):
+            if failure.code not in ("failed", "not_found") or isinstance(failure, Unwritable):
                 raise
             self._set(folder.key, due=Due.FAILED, page=None)
 
@@ -124,7 +128,7 @@ class Lister:
                 elif due == Due.COUNT:
                     recent = held > SMALL_FOLDER and (total is None or total > held + surplus)
                     self._set(key, due=Due.RECENT if recent else Due.ALL, page=None)
-                self._set(key, total=-1 if total is None else total)
+                self._set(key, total=UNKNOWN if total is None else total)
                 self.db.rows(
                     "UPDATE folders SET touched = touched - ? WHERE key = ? AND page IS NULL",
                     (touched, key),
@@ -140,6 +144,8 @@ class Lister:
             total, surplus = self._get(folder.key, "total, surplus")
             if total == self._held(folder.key)[0] + surplus:
                 self._settle(folder.key, 0)
+            elif total == UNKNOWN:
+                self._settle(folder.key, 0, Due.UNCOUNTED)
             else:
                 self._set(folder.key, due=Due.ALL)
 
@@ -173,10 +179,10 @@ class Lister:
             self._set(key, surplus=max(total - self._held(key)[0], 0))
         self._settle(key, 0)
 
-    def _settle(self, key: int, touched: int) -> None:
+    def _settle(self, key: int, touched: int, then: Due = Due.NOTHING) -> None:
         self.db.rows(
-            "UPDATE folders SET due = CASE touched WHEN ? THEN 0 ELSE 1 END WHERE key = ?",
-            (touched, key),
+            "UPDATE folders SET due = CASE touched WHEN ? THEN ? ELSE 1 END WHERE key = ?",
+            (touched, then, key),
         )
 
     def _held(self, key: int) -> tuple[int, int]:

@@ -29,7 +29,7 @@ T = TypeVar("T")
 
 WORK_SECONDS = 25  # For reading in one call. One more answer from Thunderbird may follow it.
 IDLE_SECONDS = 2
-RETRY_SECONDS = 600  # For messages that could not be read, as when a mail server was down.
+RETRY_SECONDS = 3600
 MAX_YIELD_SECONDS = 5
 MAX_LOG_TEXT = 300
 CLOSE_SECONDS = 1
@@ -168,7 +168,7 @@ class Mailbox:
         with suppress(Timeout), lock(view.store.folder / "building.lock").acquire(0):
             if time.monotonic() - self._retried > RETRY_SECONDS:
                 self._retried = time.monotonic()
-                view.catalog.try_again()
+                builder.try_again(view)
             more = builder.build(view, rest)
             if more:
                 self._link.log({"kind": "index", "text": "Read mail for the search index."})

@@ -69,10 +69,10 @@ class Store:
     def purge(self) -> None:
         erase_indexes(self.folder, but=self._ending if self.terms.index else None)
 
-    def admit(self, entries: Sequence[Entry], paged: bool = False) -> list[int]:
+    def admit(self, entries: Sequence[Entry], paged: bool = False, new: bool = False) -> list[int]:
         """The entries' IDs. The catalog learns what they say, unless it knows something later."""
         with self.applying:
-            found = list(zip(self.ids.identify(entries), entries, strict=True))
+            found = list(zip(self.ids.identify(entries, new), entries, strict=True))
             self.catalog.place({i.id: entry for i, entry in found if i.current}, paged)
         return [identified.id for identified, _ in found]
 

@@ -126,7 +126,8 @@ def _folder(folder: Folder) -> Result:
 def _date_ranges(view: View, folders: Sequence[Folder]) -> dict[int, tuple[str, str]]:
     if not view.catalog.on_disk:
         return {}
-    unknown = [*view.list_folders(folders, DATES_SECONDS), *listing.failed(view.store, folders)]
+    unknown = view.list_folders(folders, DATES_SECONDS)
+    unknown += listing.left_as(view.store, folders, listing.Due.FAILED)
     sql = "SELECT {}(rank) FROM messages WHERE folder = ?"
     ranges = {}
     for folder in (folder for folder in folders if folder not in unknown):

@@ -15,6 +15,7 @@ DEBIAN_PACKAGES = {
     "xdotool": "xdotool",
     "nsenter": "util-linux",
     "dovecot": "dovecot-imapd",
+    "notmuch": "notmuch",
 }
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from harness import ToolFailure, letter, wait_for
+from harness.outside_mail import read_message
 
 MARCH = datetime(2025, 3, 5, 12, tzinfo=UTC)
 SAMPLES = os.environ.get("DRAFTSAFE_MAIL_SAMPLES")
@@ -80,7 +81,7 @@ def test_ids_and_the_index_last(new_sandbox):
 def test_every_outside_sample_is_found_by_its_word(sandbox, agent):
     samples = json.loads(Path(SAMPLES, "expected.json").read_text())
     wanted = {s["file"]: s["search_word"] for s in samples if s["search_word"]}
-    folder = sandbox.seeder.add("Outside words", *(Path(SAMPLES, n).read_bytes() for n in wanted))
+    folder = sandbox.seeder.add("Outside words", *(read_message(Path(SAMPLES, n)) for n in wanted))
     try:
         for sample in (sample for sample in samples if sample["search_word"]):
             found = agent.call("search_messages", query=sample["search_word"], folder=folder)

@@ -1,0 +1,1 @@
+"""The speed table: Draftsafe, notmuch and Thunderbird on one made-up mailbox, in one run."""
