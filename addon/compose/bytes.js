@@ -4,15 +4,12 @@ import { hex } from "../storage/identity.js";
 
 /** Null unless it is base64. Line breaks are skipped. @param {string} text */
 export function fromBase64(text) {
-  let characters;
   try {
-    characters = atob(text);
-  } catch {
-    return null;
+    return Uint8Array.fromBase64(text);
+  } catch (error) {
+    if (error instanceof SyntaxError) return null;
+    throw error;
   }
-  const bytes = new Uint8Array(characters.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
-  return bytes;
 }
 
 /** @param {Uint8Array<ArrayBuffer>} bytes */

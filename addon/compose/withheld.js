@@ -48,7 +48,7 @@ export async function rememberLocalFiles(hashes) {
  */
 export async function withholdLocalFiles(raw, date) {
   const files = await localFiles();
-  const isDraft = /^x-mozilla-draft-info:/im.test(raw.slice(0, raw.search(/\n\r?\n|$/)));
+  const isDraft = /^x-mozilla-draft-info:/im.test(headOf(raw));
   if (record.unreadable) return isDraft ? replaceParts(raw, async () => true) : raw;
   // Mail from before the file was attached is where the file may have come from, and stays whole.
   const mayHold = (/** @type {number} */ since) => isDraft || date > since - DATE_PRECISION_MS;
@@ -66,12 +66,18 @@ export async function withholdLocalFiles(raw, date) {
  */
 async function replaceParts(raw, isWithheld) {
   const stretches = [];
-  for (const stretch of raw.split(/(?=\n--)/)) {
-    const [head = ""] = /^\n--.*?\n\r?\n/s.exec(stretch) ?? [];
+  for (const stretch of raw.split("\n--")) {
+    const head = headOf(stretch);
     const withheld = head.search(BASE64) >= 0 && (await isWithheld(stretch.slice(head.length)));
     stretches.push(withheld ? `${asText(head)}${STAND_IN}\r` : stretch);
   }
-  return stretches.join("");
+  return stretches.join("\n--");
+}
+
+/** Up to and with the first empty line. @param {string} text */
+function headOf(text) {
+  const end = /\n\r?\n/.exec(text);
+  return end ? text.slice(0, end.index + end[0].length) : "";
 }
 
 /** @param {string} head */

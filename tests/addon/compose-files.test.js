@@ -5,6 +5,12 @@ import { nameOf, typeOf } from "../../addon/compose/attachments.js";
 import { message } from "../../addon/compose/request.js";
 import { addChunk, split, takeUpload } from "../../addon/compose/uploads.js";
 
+// Thunderbird has it; Node has from version 25.
+Uint8Array.fromBase64 ??= (text) => {
+  if (/[^\w+/=\s]/.test(text)) throw new SyntaxError();
+  return Buffer.from(text, "base64");
+};
+
 const MIB = 1024 * 1024;
 const hash = (bytes) => createHash("sha256").update(bytes).digest("hex");
 const base64 = (bytes) => Buffer.from(bytes).toString("base64");
