@@ -9,7 +9,10 @@ import { Refusal, wordsOf } from "./refusal.js";
  * @typedef {{client: string}} Caller `client` is the MCP client's own word for itself.
  * @typedef {"nothing" | "reading" | "asking"} Need
  *   What the access setting must allow. A route that needs nothing also needs no free slot.
- * @typedef {{needs: Need, run: (body: unknown, caller: Caller) => object | Promise<object>}} Route
+ * @typedef {object} Route
+ * @property {Need} needs
+ * @property {import("./shape.js").Schema} takes
+ * @property {(body: unknown, caller: Caller) => object | Promise<object>} run
  */
 
 const MAX_CLIENT_NAME = 80;
@@ -22,7 +25,7 @@ const MAX_CLIENT_NAME = 80;
  * @returns {Route}
  */
 export function route(needs, takes, run) {
-  return { needs, run: (body, caller) => run(takes(body, ""), caller) };
+  return { needs, takes: takes.schema, run: (body, caller) => run(takes(body, ""), caller) };
 }
 
 /** @param {Need} needs @param {string} access */

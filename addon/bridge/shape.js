@@ -1,12 +1,23 @@
 // Strict validators for what routes take. A shape gives back a typed value or throws a Refusal
-// that names the field.
+// that names the field. It also says what it takes, as JSON Schema.
 
 import { Refusal } from "./refusal.js";
 
 /**
  * @template T
- * @typedef {(value: unknown, name: string) => T} Shape
+ * @typedef {((value: unknown, name: string) => T) & {schema: Schema}} Shape
  */
+/** @typedef {Record<string, unknown>} Schema */
+
+/**
+ * @template T
+ * @param {Schema} schema What `check` may accept. It may refuse more.
+ * @param {(value: unknown, name: string) => T} check
+ * @returns {Shape<T>}
+ */
+export function shaped(schema, check) {
+  return Object.assign(check, { schema });
+}
 
 /** @param {string} name @param {string} wanted */
 function wrong(name, wanted) {
@@ -21,27 +32,27 @@ function tooMany(name, limit, unit) {
 
 /** @param {number} limit @returns {Shape<string>} */
 export function text(limit) {
-  return (value, name) => {
+  return shaped({ type: "string", maxLength: limit }, (value, name) => {
     if (typeof value !== "string") throw wrong(name, "a string");
     if (value.length > limit) throw tooMany(name, limit, "characters");
     return value;
-  };
+  });
 }
 
 /** @returns {Shape<number>} */
 export function integer(min = Number.MIN_SAFE_INTEGER, max = Number.MAX_SAFE_INTEGER) {
-  return (value, name) => {
+  return shaped({ type: "integer", minimum: min, maximum: max }, (value, name) => {
     if (typeof value !== "number" || !Number.isInteger(value)) throw wrong(name, "an integer");
     if (value < min || value > max) throw wrong(name, `from ${min} to ${max}`);
     return value;
-  };
+  });
 }
 
 /** @type {Shape<boolean>} */
-export const flag = (value, name) => {
+export const flag = shaped({ type: "boolean" }, (value, name) => {
   if (typeof value !== "boolean") throw wrong(name, "true or false");
   return value;
-};
+});
 
 /**
  * @template {string} const T
@@ -49,11 +60,11 @@ export const flag = (value, name) => {
  * @returns {Shape<T>}
  */
 export function oneOf(...choices) {
-  return (value, name) => {
+  return shaped({ enum: choices }, (value, name) => {
     const choice = choices.find((item) => item === value);
     if (choice === undefined) throw wrong(name, `one of ${choices.join(", ")}`);
     return choice;
-  };
+  });
 }
 
 /**
@@ -63,7 +74,9 @@ export function oneOf(...choices) {
  * @returns {Shape<T | undefined>}
  */
 export function optional(shape) {
-  return (value, name) => (value === undefined || value === null ? undefined : shape(value, name));
+  return shaped({ ...shape.schema, default: null }, (value, name) =>
+    value === undefined || value === null ? undefined : shape(value, name),
+  );
 }
 
 /**
@@ -73,11 +86,11 @@ export function optional(shape) {
  * @returns {Shape<T[]>}
  */
 export function list(shape, limit) {
-  return (value, name) => {
+  return shaped({ type: "array", items: shape.schema, maxItems: limit }, (value, name) => {
     if (!Array.isArray(value)) throw wrong(name, "a list");
     if (value.length > limit) throw tooMany(name, limit, "items");
     return value.map((item, at) => shape(item, `${name}[${at}]`));
-  };
+  });
 }
 
 /**
@@ -86,7 +99,10 @@ export function list(shape, limit) {
  * @returns {Shape<{[K in keyof F]: ReturnType<F[K]>}>}
  */
 export function object(fields) {
-  return (value, name) => {
+  const keys = Object.keys(fields);
+  const properties = Object.fromEntries(keys.map((key) => [key, fields[key].schema]));
+  const required = keys.filter((key) => !("default" in properties[key]));
+  return shaped({ type: "object", properties, required }, (value, name) => {
     if (!value || typeof value !== "object" || Array.isArray(value)) throw wrong(name, "an object");
     const prefix = name && `${name}.`;
     const unknown = Object.keys(value).find((key) => !Object.hasOwn(fields, key));
@@ -99,7 +115,7 @@ export function object(fields) {
       shape(Reflect.get(value, key), prefix + key),
     ]);
     return Object.fromEntries(checked);
-  };
+  });
 }
 
 /** An account's, folder's, identity's or tag's ID, or a folder's path. */

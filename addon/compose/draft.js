@@ -3,7 +3,7 @@
 
 import { settle, waitingItems } from "../approval/kind.js";
 import { LATE, within } from "../bridge/deadline.js";
-import { object, optional } from "../bridge/shape.js";
+import { object, optional, shaped } from "../bridge/shape.js";
 import { isVisible, referenceOf } from "../mailbox/entries.js";
 import { attachmentsOf, requireAttachable } from "./attachments.js";
 import { Composer } from "./composer.js";
@@ -66,10 +66,10 @@ export const draft = {
   name: "draft",
   once: true,
 
-  takes(value, name) {
+  takes: shaped(fields.schema, (value, name) => {
     const chunks = claimUpload(value);
     return { request: fields(value, name).message, chunks };
-  },
+  }),
 
   async plan({ request, chunks }) {
     const plan = await planMessage(request);

@@ -10,6 +10,7 @@ import {
   object,
   optional,
   reference,
+  shaped,
   text,
 } from "../bridge/shape.js";
 
@@ -46,11 +47,11 @@ export function invalid(message) {
 
 /** @param {number} limit @param {RegExp} pattern @param {string} wanted @returns {Shape<string>} */
 function matching(limit, pattern, wanted) {
-  return (value, name) => {
+  return shaped(text(limit).schema, (value, name) => {
     const given = text(limit)(value, name);
     if (!pattern.test(given)) throw invalid(`${name} must be ${wanted}.`);
     return given;
-  };
+  });
 }
 
 const line = (/** @type {number} */ limit) =>
@@ -73,9 +74,11 @@ const attachment = object({
   message: optional(reference),
 });
 
+const attachmentList = list(attachment, MAX_ATTACHMENTS);
+
 /** @type {Shape<Described[]>} */
-const attachments = (value, name) => {
-  const all = list(attachment, MAX_ATTACHMENTS)(value, name);
+const attachments = shaped(attachmentList.schema, (value, name) => {
+  const all = attachmentList(value, name);
   const tooLarge = (/** @type {string} */ what, /** @type {number} */ limit) =>
     new Refusal("limit_exceeded", `${what} over ${limit} bytes.`, "Attach less.");
   const large = all.find(({ size }) => size > MAX_FILE_BYTES);
@@ -84,14 +87,14 @@ const attachments = (value, name) => {
     throw tooLarge("Together the attachments are", MAX_TOTAL_BYTES);
   }
   return all;
-};
+});
 
 /** @type {Shape<string>} */
-const body = (value, name) => {
+const body = shaped(text(MAX_BODY).schema, (value, name) => {
   const lines = text(MAX_BODY)(value, name).replace(/\r\n?|[\u2028\u2029]/g, "\n");
   if (/[^\P{Cc}\n\t]|\p{Cs}/u.test(lines)) throw invalid(`${name} holds a control character.`);
   return lines;
-};
+});
 
 const changeable = {
   to: optional(list(mailbox, MAX_RECIPIENTS)),

@@ -23,6 +23,7 @@ import { flag, integer, object, optional, text } from "../shape.js";
 function withUpload(takes, run) {
   return {
     needs: "asking",
+    takes: takes.schema,
     run(body) {
       const chunks = claimUpload(body);
       return run(takes(body, ""), chunks);
