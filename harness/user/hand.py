@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from harness.errors import HarnessError, PageGone
@@ -118,8 +119,11 @@ class User:
         wait_for(lambda: last_line in self._call("windows.typed", field), "the keystrokes")
 
     def press(self, *keys: str, window: str = MAIN) -> None:
-        wait_for(lambda: self._call("windows.focus", window), f"a {window} window")
+        self._focus(window)
         self._screen.press(*keys)
+
+    def _focus(self, window: str) -> None:
+        wait_for(lambda: self._call("windows.focus", window), f"a {window} window")
 
     def _composer(self) -> int:
         return int(wait_for(lambda: self._call("windows.readyComposer"), "a composer"))
@@ -159,6 +163,10 @@ class User:
         for label in labels:
             self.click(entry, window, label=label)
         wait_for(lambda: not self.sees(entry, window), "the menu to close")
+
+    def screenshot(self, path: Path | str | None = None, window: str = MAIN) -> bytes:
+        self._focus(window)
+        return self._screen.screenshot(path, tuple(self._call("windows.box", window)))
 
     def theme(self, name: str) -> None:
         """Switch to the "light", "dark" or "default" theme."""

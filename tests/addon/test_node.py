@@ -16,6 +16,7 @@ def test_there_are_node_tests():
 @pytest.mark.parametrize("file", FILES, ids=lambda file: file.name)
 def test_node(file):
     # Run directly: under `node --test`, a file with no test in it counts as one that passed.
-    done = subprocess.run(["node", file], capture_output=True, text=True, timeout=300)
+    argv = ["node", "--require", Path(__file__).with_name("older-node.cjs"), file]
+    done = subprocess.run(argv, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
     assert re.search(r"^. pass [1-9]", done.stdout, re.MULTILINE), "No test ran."

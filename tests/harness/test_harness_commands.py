@@ -35,7 +35,8 @@ async def main():
 
         (found,) = (await call("search_messages", query="wanted"))["messages"]
         for act in ("deny", "allow"):
-            asked = call("request_trash", message_ids=[found["id"]], reason="A test")
+            batch = {"message_ids": [found["id"]], "action": "trash"}
+            asked = call("request_cleanup", batches=[batch])
             seen[act] = (await asyncio.gather(asked, user(act)))[0]["status"]
         await user("restart")
         await user("trust")
