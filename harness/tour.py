@@ -17,7 +17,7 @@ def play(sandbox: Sandbox, pictures: Path, say: Callable[[str], None]) -> None:
         page.screenshot(pictures / name)
         say(f"        saved {pictures / name}")
 
-    news = agent.call("search_messages", sender="news.example")["messages"]
+    news = agent.call("search_messages", **{"from": "news.example"})["messages"]
     say(f"agent   finds {len(news)} newsletters and asks to move them to Trash")
     batch = {
         "message_ids": [row["id"] for row in news],

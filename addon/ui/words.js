@@ -8,9 +8,9 @@
 /** Controls, direction marks, fillers and all else that takes no room but changes what is read. */
 const UNSEEN = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\p{Default_Ignorable_Code_Point}\u2800]/gu;
 /** An emoji's joiners and selectors, and the joiners that some scripts spell with, disguise nothing. */
-const SPELLING =
-  /\p{RGI_Emoji}|(?<=[\p{L}\p{M}])(?<![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])[\u200c\u200d]/v;
-const SPELLING_OR_UNSEEN = new RegExp(`(${SPELLING.source})|${UNSEEN.source}`, "gv");
+const SPELLING = String.raw`\p{RGI_Emoji}|(?<=[\p{L}\p{M}])(?<![\p{sc=Latin}\p{sc=Greek}\p{sc=Cyrillic}])[\u200c\u200d]`;
+/** @type {RegExp | undefined} Made on first use: Node 18, which runs the unit tests, has no `v` flag. */
+let spellingOrUnseen;
 
 /**
  * Mail or agent text with each unseen character spelled out, as in `⟨202E⟩`.
@@ -18,7 +18,8 @@ const SPELLING_OR_UNSEEN = new RegExp(`(${SPELLING.source})|${UNSEEN.source}`, "
  */
 export function revealed(text) {
   if (/^[ -~]*$/.test(text)) return text;
-  return text.replace(SPELLING_OR_UNSEEN, (character, harmless) => {
+  spellingOrUnseen ??= new RegExp(`(${SPELLING})|${UNSEEN.source}`, "gv");
+  return text.replace(spellingOrUnseen, (character, harmless) => {
     if (harmless || character === "\n" || character === "\t") return character;
     return `⟨${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}⟩`;
   });

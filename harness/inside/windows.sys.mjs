@@ -119,7 +119,9 @@ export function tidy() {
 /** Where the window is on the screen, once it has been painted. @param {string} type */
 export async function box(type) {
   const window = newest(type);
-  await new Promise((done) => window.requestAnimationFrame(() => window.requestAnimationFrame(done)));
+  await new Promise((done) =>
+    window.requestAnimationFrame(() => window.requestAnimationFrame(done)),
+  );
   const [left, top] = [window.mozInnerScreenX, window.mozInnerScreenY];
   return [left, top, left + window.innerWidth, top + window.innerHeight].map(Math.round);
 }
