@@ -105,7 +105,7 @@ def test_an_outside_client_is_served_on_its_own_mail(tmp_path):
     kept = [("Büro/2026", "Nested"), *(("Inbox", s) for s in ("Bare", "Boxed", "Twin", "Twin"))]
     assert places(seen["before"]) == [*kept, ("Inbox", "Wanted")]
     assert places(seen["after"]) == [*kept, ("Sent", "Hi"), ("Trash", "Wanted")]
-    assert (seen["nothing to allow"], seen["deny"], seen["allow"]) == (1, "denied", "applied")
+    assert (seen["nothing to allow"], seen["deny"], seen["allow"]) == (1, "denied", "approved")
     assert seen["trust"]
     assert [(line["cause"], len(line["messages"])) for line in seen["trap"]] == [("user", 1)]
 

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.release
 
 def test_the_tour_saves_its_pictures(tmp_path):
     said = subprocess.check_output([*DEMO, "--screenshots", tmp_path], cwd=ROOT, text=True)
-    assert "clicks Allow: applied" in said
+    assert "clicks Allow: approved" in said
     assert "0 by the agent, 1 by" in said
     assert {file.name for file in tmp_path.iterdir()} == {
         "review.png",
