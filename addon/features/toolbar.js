@@ -17,7 +17,7 @@ const problem = el("p", {
   role: "alert",
   hidden: true,
 });
-const own = el("div");
+const [above, below] = [el("div"), el("div")];
 const followUps = el("section", { id: "follow-ups", "aria-label": say("followUpList") });
 const contacts = el(
   "button",
@@ -107,12 +107,8 @@ function drawOwn() {
       action("snoozeReturnNow", subjectOf(item), () => features.wakeNow(item.id)),
     ),
   );
-  refill(
-    own,
-    section("notices", "noticeList", told),
-    section("scheduled", "laterList", toSend),
-    section("snoozed", "snoozeList", away),
-  );
+  refill(above, section("notices", "noticeList", told), section("scheduled", "laterList", toSend));
+  refill(below, section("snoozed", "snoozeList", away));
 }
 
 /** @param {string} due @param {boolean} overdue */
@@ -148,6 +144,6 @@ function draw() {
 document.head.append(el("link", { rel: "stylesheet", href: "/features/pages/toolbar.css" }));
 contacts.hidden = await messenger.permissions.contains(OPTIONAL.contacts);
 onRealClick(contacts, () => askFor("contacts").then(() => window.close()));
-byId("features").append(problem, own, followUps, contacts);
+byId("features").append(problem, above, followUps, below, contacts);
 new BroadcastChannel("features").onmessage = draw;
 draw();

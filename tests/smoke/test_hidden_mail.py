@@ -84,7 +84,8 @@ def files_with_marker(sandbox):
     found = []
     for path in paths:
         try:
-            if MARKER.encode() in path.read_bytes().lower():
+            # The index leaves out the letters that a word shares with the one before it.
+            if MARKER[2:].encode() in path.read_bytes().lower():
                 found.append(path.name)
         except (FileNotFoundError, IsADirectoryError):
             pass

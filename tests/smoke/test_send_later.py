@@ -204,6 +204,41 @@ def test_a_draft_that_is_not_as_scheduled_is_never_sent(sandbox, allowed, clock,
     assert drafts >= {item["subject"] for name, item in items.items() if name != "deleted"}
 
 
+@pytest.mark.promise("P1")
+def test_an_agent_can_neither_send_nor_stand_in_for_a_draft(sandbox, agent, allowed, clock, caught):
+    """With the send permission granted, the trust hour on, and a message scheduled."""
+    item = schedule(sandbox, "Original")
+    mail = {"to": [TO], "subject": item["subject"], "body": "See you."}
+    [row] = agent.call("search_messages", header_message_id=item["messageId"])["messages"]
+    [other] = agent.call("search_messages", folder="inbox", limit=1)["messages"]
+    sandbox.user.trust()
+    for message, folder in [(row, "Inbox"), (other, "Drafts")]:
+        batch = {"message_ids": [message["id"]], "action": "move", "folder": folder}
+        assert agent.call("request_cleanup", batches=[batch])["status"] == "refused"
+    tab = agent.call("open_compose_for_review", **mail)["tabId"]
+    agent.call("update_compose_for_review", tab_id=tab, body="Send this now.")
+
+    sandbox.seeder.delete(item["messageId"])
+    asked = agent.start("create_draft", **mail)
+    sandbox.user.allow()
+    assert asked.result()["status"] == "approved"
+    let_it_fall_due(sandbox)
+    assert "edited, moved or deleted" in told(sandbox, item["subject"])
+    agent.call("close_compose_for_review", tab_id=tab)
+    assert caught() == []
+
+
+@pytest.mark.release
+def test_a_new_time_zone_moves_nothing_and_the_person_is_told(new_sandbox):
+    sandbox = new_sandbox(sample=False, env={"TZ": "Europe/Berlin"})
+    sandbox.grant("compose.send")
+    item = schedule(sandbox, "Travelling")
+    sandbox.thunderbird.env["TZ"] = "Pacific/Auckland"
+    sandbox.restart()
+    assert "keeps the moment" in told(sandbox, "Pacific/Auckland")
+    assert overview(sandbox)["scheduled"] == [item]
+
+
 def test_twelve_hours_late_is_never_sent(sandbox, allowed, clock, caught):
     item = schedule(sandbox, "Late")
     let_it_fall_due(sandbox, 13 * HOUR)

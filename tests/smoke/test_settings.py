@@ -90,7 +90,8 @@ def test_the_index_and_its_imap_bodies_are_the_persons_choice(new_sandbox):
             data = b"".join(path.read_bytes() for path in files)
         except FileNotFoundError:
             return None
-        return {word for word in ("wombat", "numbat") if word.encode() in data}
+        # The index leaves out the letters that a word shares with the one before it.
+        return {word for word in ("wombat", "numbat") if word[1:].encode() in data}
 
     wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready")
     assert stored() == {"wombat"}
