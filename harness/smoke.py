@@ -6,9 +6,9 @@ import os
 import subprocess
 import sys
 import sysconfig
-import tempfile
 import venv
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -17,6 +17,8 @@ from harness import report as reports
 from harness.errors import HarnessError, in_words
 from harness.esr import resolve
 from harness.report import Report, Run, recorder
+from harness.sandbox.enclosure import Enclosure
+from harness.sandbox.keeper import MARK
 from harness.sandbox.programs import find_thunderbird, require_sandbox_programs
 from release.errors import ReleaseError
 from release.project import ROOT, read_version
@@ -103,8 +105,9 @@ def main(
     """Run the checks in PATHS (tests/smoke) in real Thunderbird. Exits 0 only if all passed."""
     for name in reports.FILES:
         (folder / name).unlink(missing_ok=True)  # An old pass must not outlive a run that breaks.
-    with in_words(), tempfile.TemporaryDirectory(prefix="draftsafe-smoke-") as temporary:
-        scratch = Path(temporary)
+    # If this process is killed, the enclosure's keeper ends pytest and removes the scratch files.
+    with in_words(), closing(Enclosure(namespace=False)) as enclosure:
+        scratch = enclosure.root
         require_sandbox_programs(thunderbird=not thunderbird)
         try:
             xpis = xpi or (build_xpi(scratch / f"draftsafe-{read_version()}.xpi"),)
@@ -113,7 +116,7 @@ def main(
         tested = [*xpis, *filter(None, [wheel])]
         digests = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in tested}
         report = Report(describe_xpi(xpis[0])[0], commit(), digests)
-        env = {**os.environ, recorder.VARIABLE: str(scratch / "results.json")}
+        env = {**os.environ, MARK: str(scratch), recorder.VARIABLE: str(scratch / "results.json")}
         if wheel:
             env["HARNESS_SERVER"] = str(install_wheel(wheel, scratch / "wheel"))
         pytest = [sys.executable, "-m", "pytest", "-p", recorder.__name__, "--tb=short"]

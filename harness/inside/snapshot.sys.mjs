@@ -44,6 +44,16 @@ function content(header) {
   return bytes.slice(0, end).replace(STATUS_LINES, "") + bytes.slice(end);
 }
 
+/** One damaged message should not hide the state of all the others. @param {Privileged} header */
+function hashOf(header) {
+  try {
+    return sha256(content(header));
+  } catch (/** @type {Privileged} */ error) {
+    if (!error.result) throw error;
+    return `unreadable (${error.name})`;
+  }
+}
+
 /** @param {boolean} hashes */
 export async function take(hashes) {
   const messages = [];
@@ -63,7 +73,7 @@ export async function take(hashes) {
         tags: keywords
           .filter((/** @type {string} */ key) => !/^\$?((non|not)?junk)?$/i.test(key))
           .sort(),
-        hash: hashes ? sha256(content(header)) : "",
+        hash: hashes ? hashOf(header) : "",
       });
     }
   }

@@ -22,7 +22,7 @@ def search_path() -> str:
 
 
 class Enclosure:
-    def __init__(self, home_name: str, namespace: bool) -> None:
+    def __init__(self, home_name: str = "home", namespace: bool = True) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="draftsafe-")).resolve()
         self.home = self.root / home_name
         for folder in (self.home, *(self.root / name for name in ("outside", "run", "tmp"))):

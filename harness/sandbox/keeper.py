@@ -55,7 +55,15 @@ def residents(root: Path, isolated: bool) -> set[psutil.Process]:
             inside = isolated and Path(f"/proc/{process.pid}/ns/net").readlink() == network
             if inside or process.environ().get(MARK) == str(root):
                 found |= {process, *process.children(recursive=True)}
-    return {process for process in found if process.pid != os.getpid() and alive(process)}
+    return {process for process in found if alive(process) and not is_keeper(process)}
+
+
+def is_keeper(process: psutil.Process) -> bool:
+    """This one, or that of a sandbox within this one, which still has its own clearing to do."""
+    try:
+        return __file__ in process.cmdline()
+    except psutil.Error:
+        return False
 
 
 def alive(process: psutil.Process) -> bool:

@@ -189,3 +189,22 @@ def test_the_smoke_run_fails_for_each_breach_and_shows_the_evidence(tmp_path):
     assert "data:image/png;base64,iVBOR" in page
     assert "Uncaught in the add-on: " in page
     assert "<script>" not in page
+
+
+def test_a_killed_smoke_run_takes_its_checks_with_it(tmp_path):
+    check = tmp_path / "test_slow.py"
+    check.write_text(
+        "import os, pathlib, time\n"
+        "def test_slow():\n"
+        "    pathlib.Path(__file__).with_name('at').symlink_to(os.environ['HARNESS_SANDBOX'])\n"
+        "    time.sleep(600)\n"
+    )
+    argv = [sys.executable, "-m", "harness.smoke", "-n", "0", "--report", tmp_path, check]
+    with subprocess.Popen(argv, cwd=ROOT) as runner:
+        try:
+            wait_for((tmp_path / "at").exists)
+            started = psutil.Process(runner.pid).children(recursive=True)
+        finally:
+            runner.kill()
+    wait_for(lambda: not any(map(alive, started)), "its processes to end")
+    assert not (tmp_path / "at").exists()
