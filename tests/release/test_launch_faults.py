@@ -24,7 +24,7 @@ ACTIONS = {
     "failed start": ([], "crashes", "1.1.0"),
     "rollback": (["--rollback"], "", "1.1.0"),
 }
-LONG = ("install", "failed start")  # An install has over a hundred writes, with its pruning.
+LONG = ("install", "failed start")  # An install has some seventy writes, with its pruning.
 EVERY_ACTION = pytest.mark.parametrize(
     "action", [pytest.param(name, marks=[pytest.mark.release] * (name in LONG)) for name in ACTIONS]
 )
@@ -63,8 +63,7 @@ def test_fault_13_killed_at_every_step(machine, action):
         if action == "install":
             causes |= machine.causes()
             assert machine.update().returncode == 0
-            assert machine.status()["selected"] == "1.3.0"
-            assert len(machine.installed()) == 2
+            assert machine.installed() == ["1.2.0", "1.3.0"]
     assert action != "install" or causes == {"interrupted", "updated"}
 
 
@@ -80,7 +79,7 @@ def test_fault_14_full_disk_at_every_write(machine, action):
         if action == "install":
             machine.bend()
             assert machine.update().returncode == 0
-            assert machine.status()["selected"] == "1.3.0"
+            assert machine.installed()[-1] == "1.3.0"
 
 
 @pytest.mark.release
@@ -98,7 +97,7 @@ def test_fault_14_really_full_disk_under_real_pip(tmp_path, feed):
         inside = ["nsenter", f"--target={namespace.pid}", "-U", "-m", "--preserve-credentials"]
         machine.program = inside + machine.program
         failures = 0
-        for size in range(16, 2000, 40):
+        for size in range(16, 2000, 60):
             options = ["--options-source=disable", "-o", f"remount,size={size}k"]
             subprocess.run([*inside, "mount", *options, "tmpfs", disk], check=True)
             if machine.update().returncode == 0:

@@ -33,6 +33,9 @@ def watch(kind, at):
         path = str(arguments[0])
         if "__pycache__" in path or (kind == "full" and not needs_space(event, path)):
             return
+        # Within one unpacking, or one removal, each module's file is the same step again.
+        if path.endswith((".py", ".pyc")) and not path.endswith("server.py"):
+            return
         os.write(log, b".")
         if os.fstat(log).st_size >= at:
             if kind == "full":
