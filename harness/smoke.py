@@ -22,9 +22,10 @@ from harness.sandbox.keeper import MARK
 from harness.sandbox.programs import find_thunderbird, require_sandbox_programs
 from release.errors import ReleaseError
 from release.project import ROOT, read_version
-from release.xpi import build_xpi
+from release.xpi import build_native_xpi, build_xpi
 
 FILE = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
+PACKERS = {"experiment": build_xpi, "native": build_native_xpi}
 
 
 def describe_xpi(xpi: Path) -> tuple[str, str]:
@@ -78,6 +79,13 @@ def summary(report: Report) -> list[str]:
 @click.option(
     "--promises-on", multiple=True, metavar="BIN", help="One more, for the promises' checks alone."
 )
+@click.option(
+    "--build",
+    "builds",
+    type=click.Choice(list(PACKERS)),
+    multiple=True,
+    help="Which build of the checkout's add-on to test. May be repeated.  [default: experiment]",
+)
 @click.option("--xpi", type=FILE, multiple=True, help="Test this add-on, not the checkout's.")
 @click.option("--wheel", type=FILE, help="Test this server, not the checkout's.")
 @click.option(
@@ -94,6 +102,7 @@ def summary(report: Report) -> list[str]:
 def main(
     thunderbird: tuple[str, ...],
     promises_on: tuple[str, ...],
+    builds: tuple[str, ...],
     xpi: tuple[Path, ...],
     wheel: Path | None,
     folder: Path,
@@ -103,6 +112,8 @@ def main(
     paths: tuple[str, ...],
 ) -> None:
     """Run the checks in PATHS (tests/smoke) in real Thunderbird. Exits 0 only if all passed."""
+    if builds and xpi:
+        raise click.UsageError("Give --build or --xpi, not both: an XPI is of one build already.")
     for name in reports.FILES:
         (folder / name).unlink(missing_ok=True)  # An old pass must not outlive a run that breaks.
     # If this process is killed, the enclosure's keeper ends pytest and removes the scratch files.
@@ -110,7 +121,10 @@ def main(
         scratch = enclosure.root
         require_sandbox_programs(thunderbird=not thunderbird)
         try:
-            xpis = xpi or (build_xpi(scratch / f"draftsafe-{read_version()}.xpi"),)
+            xpis = xpi or tuple(
+                PACKERS[name](scratch / f"draftsafe-{name}-{read_version()}.xpi")
+                for name in builds or ["experiment"]
+            )
         except ReleaseError as error:
             raise HarnessError(str(error)) from error
         tested = [*xpis, *filter(None, [wheel])]

@@ -16,8 +16,8 @@ from draftsafe.launcher.bundle import REQUIREMENTS, wheel_name
 from release.archive import read_zip, write_zip
 from release.errors import ReleaseError
 from release.programs import python, run, tool
-from release.project import ADDON_UPDATES, feed_address, read_version
-from release.xpi import build_xpi
+from release.project import ADDON_UPDATES, NATIVE_ADDON_UPDATES, feed_address, read_version
+from release.xpi import build_native_xpi, build_xpi
 
 CHECKSUMS = "SHA256SUMS"
 EPOCH = "315532800"  # 1980, the earliest date that a zip file can hold.
@@ -30,7 +30,10 @@ class Addon:
     pack: Callable[[Path, Path], Path]  # Takes the file to write, and the checkout.
 
 
-ADDONS = (Addon("draftsafe", ADDON_UPDATES, build_xpi),)
+ADDONS = (
+    Addon("draftsafe", ADDON_UPDATES, build_xpi),
+    Addon("draftsafe-native", NATIVE_ADDON_UPDATES, build_native_xpi),
+)
 
 
 @dataclass(frozen=True)

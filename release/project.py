@@ -16,6 +16,7 @@ CHANNEL_FILE = "updates/channel.json"
 PUBLIC_KEY_FILE = "updates/public-key.txt"
 KEY_CHANGE_FILE = "updates/key-change.json"
 ADDON_UPDATES = "updates.json"
+NATIVE_ADDON_UPDATES = "updates-native.json"
 
 
 def read_version(root: Path = ROOT) -> str:

@@ -1,4 +1,4 @@
-"""Hatch's build hook: a wheel gets the XPI and the channel, and a checkout gets `release`."""
+"""Hatch's build hook: a wheel gets the XPIs and the channel, and a checkout gets `release`."""
 
 import sys
 from pathlib import Path
@@ -25,10 +25,11 @@ class WheelHook(BuildHookInterface):  # type: ignore[type-arg]
 
         sys.path.insert(0, self.root)
         from release.project import CHANNEL_FILE, PUBLIC_KEY_FILE
-        from release.xpi import build_xpi
+        from release.xpi import build_native_xpi, build_xpi
 
         xpi = build_xpi(scratch / "draftsafe.xpi", root)
-        for path in (xpi, root / CHANNEL_FILE, root / PUBLIC_KEY_FILE):
+        native = build_native_xpi(scratch / "draftsafe-native.xpi", root)
+        for path in (xpi, native, root / CHANNEL_FILE, root / PUBLIC_KEY_FILE):
             if path.exists():
                 build_data["force_include"][str(path)] = f"{SHIPPED}/{path.name}"
 

@@ -6,9 +6,16 @@ from typing import Any
 
 from release.archive import write_zip
 from release.errors import ReleaseError
-from release.project import ADDON_UPDATES, ROOT, VERSION_FILE, feed_address, read_version
+from release.project import (
+    ADDON_UPDATES,
+    NATIVE_ADDON_UPDATES,
+    ROOT,
+    VERSION_FILE,
+    feed_address,
+    read_version,
+)
 
-__all__ = ["ROOT", "addon_files", "build_xpi", "write_zip"]
+__all__ = ["ROOT", "addon_files", "build_native_xpi", "build_xpi", "write_zip"]
 
 FOLDERS = {
     "approval",
@@ -22,6 +29,7 @@ FOLDERS = {
     "ui",
 }
 SUFFIXES = {".css", ".html", ".js", ".json", ".svg"}
+EXPERIMENT = "transport/experiment/"
 
 
 def build_xpi(out: Path, root: Path = ROOT) -> Path:
@@ -29,9 +37,18 @@ def build_xpi(out: Path, root: Path = ROOT) -> Path:
     return write_zip(out, addon_files(root))
 
 
+def build_native_xpi(out: Path, root: Path = ROOT) -> Path:
+    """The same add-on with native messaging in place of the Experiment, and its own updates."""
+    manifest = _stamped_manifest(root, NATIVE_ADDON_UPDATES)
+    del manifest["experiment_apis"]
+    manifest["permissions"] = sorted([*manifest["permissions"], "nativeMessaging"])
+    kept = {name: it for name, it in addon_files(root).items() if not name.startswith(EXPERIMENT)}
+    return write_zip(out, kept | {"manifest.json": _encode(manifest)})
+
+
 def addon_files(root: Path = ROOT) -> dict[str, bytes]:
     """The XPI's members, by name."""
-    files = {"manifest.json": _encode(_stamped_manifest(root))}
+    files = {"manifest.json": _encode(_stamped_manifest(root, ADDON_UPDATES))}
     locales: dict[str, dict[str, Any]] = {}
     for path in sorted((root / "addon").rglob("*")):
         name = PurePosixPath(path.relative_to(root / "addon").as_posix())
@@ -59,7 +76,7 @@ def is_listed(name: PurePosixPath) -> bool:
     return name.parts[0] in FOLDERS if len(name.parts) > 1 else name.stem == "background"
 
 
-def _stamped_manifest(root: Path) -> dict[str, Any]:
+def _stamped_manifest(root: Path, updates: str) -> dict[str, Any]:
     manifest = _read_object(root / "addon/manifest.json", "addon/manifest.json")
     if "version" in manifest:
         raise ReleaseError(
@@ -67,7 +84,7 @@ def _stamped_manifest(root: Path) -> dict[str, Any]:
         )
     manifest["version"] = read_version(root)
     if address := feed_address(root):
-        manifest["browser_specific_settings"]["gecko"]["update_url"] = address + ADDON_UPDATES
+        manifest["browser_specific_settings"]["gecko"]["update_url"] = address + updates
     return manifest
 
 

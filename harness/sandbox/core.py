@@ -1,12 +1,16 @@
 """One object that starts and stops everything a check needs."""
 
 import os
+import shutil
 import socket
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, Self
 
+from draftsafe.setup import native
+from draftsafe.setup.addon import read_xpi
+from draftsafe.setup.computer import Computer
 from harness.agent import Agent
 from harness.bridge import Bridge
 from harness.clock import Clock
@@ -158,11 +162,19 @@ class Sandbox:
     def install(self, xpi: Path | None = None, bridge: bool = True) -> None:
         """Install the add-on, or another version over it, as from the Add-ons Manager."""
         xpi = Path(xpi or os.environ.get("HARNESS_XPI") or build_xpi(self.root / "draftsafe.xpi"))
+        if bridge and (packed := read_xpi(xpi)) and packed.native:
+            self.register_native_host()
         stale = self._published()
         self.thunderbird.install(xpi.resolve())
         self._expects_bridge = bridge
         self.seeder.has_audience = True
         self._await_bridge(stale)
+
+    def register_native_host(self) -> None:
+        """What `draftsafe setup --native` does, for the server under test."""
+        if not (program := shutil.which(native.HOST_PROGRAM, path=self.env["PATH"])):
+            raise HarnessError(f"{native.HOST_PROGRAM} is not installed. Use `./dev run`.")
+        native.register(Computer(self.home, self.env), Path(program))
 
     def start(self) -> None:
         stale = self._published()

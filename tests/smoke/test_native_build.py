@@ -1,0 +1,59 @@
+"""The build with no Experiment. `harness.smoke --build native` runs every other check on it."""
+
+import psutil
+
+from harness import Attachment, letter, wait_for
+from release.xpi import build_native_xpi, build_xpi
+from tests.smoke.installing import install_from_file
+
+# Answers whether this Thunderbird knows the setting: 140 does not.
+BLOCK_EXPERIMENTS = """
+const name = "extensions.experiments.suppressed";
+Services.prefs.setBoolPref(name, blocked);
+return Services.prefs.prefHasDefaultValue(name);
+"""
+
+
+def hosts(sandbox):
+    children = psutil.Process(sandbox.thunderbird.pid).children()
+    return [child for child in children if child.name() == "draftsafe-host"]
+
+
+def test_switching_to_the_native_build_and_back_keeps_what_is_stored(new_sandbox, tmp_path):
+    """S4"""
+    default = build_xpi(tmp_path / "default.xpi")
+    sandbox = new_sandbox(xpi=default, sample=False)
+    large = letter(
+        "Scans", "See inside.", attachments=[Attachment("a.bin", bytes(range(256)) * 8192)]
+    )
+    sandbox.seeder.add("Inbox", large)
+    agent = sandbox.agent()
+    change = {"action": "create", "folder": "/", "new_name": "Before the switch"}
+    asked = agent.start("request_folder_changes", changes=[change], account_id="account1")
+    sandbox.user.allow()
+    request = asked.result()
+    (row,) = agent.call("search_messages", subject="Scans")["messages"]
+
+    def all_is_kept():
+        assert agent.call("get_request_status", request_id=request["requestId"]) == request
+        assert agent.call("get_message", message_id=row["id"])["messages"][0]["subject"] == "Scans"
+
+    if sandbox.chrome(BLOCK_EXPERIMENTS, blocked=True):
+        wait_for(lambda: not sandbox.connection_file.exists(), "the add-on to be blocked")
+    prompt = install_from_file(sandbox, build_native_xpi(tmp_path / "native.xpi"))
+    assert "unrestricted access" not in prompt
+    sandbox.register_native_host()  # Late, so the add-on has to try again.
+    wait_for(lambda: hosts(sandbox) and agent.call("check_connection")["connected"], "the host")
+    assert sandbox.background.eval("'loopback' in messenger") is False
+    all_is_kept()
+
+    (first,) = hosts(sandbox)
+    first.kill()
+    wait_for(lambda: hosts(sandbox) not in ([], [first]), "another host")
+    wait_for(lambda: agent.call("check_connection")["connected"], "the new host to answer")
+    all_is_kept()
+
+    sandbox.chrome(BLOCK_EXPERIMENTS, blocked=False)
+    sandbox.install(default)
+    wait_for(lambda: not hosts(sandbox), "the host to end")
+    all_is_kept()
