@@ -9,6 +9,8 @@ from draftsafe import __version__
 COMMANDS = {
     "serve": ("draftsafe.server", "Run the MCP server on standard input and output."),
     "launch": ("draftsafe.launcher.command", "Run the newest verified server; for MCP clients."),
+    "setup": ("draftsafe.setup.command", "Register with MCP clients and install the add-on."),
+    "doctor": ("draftsafe.setup.doctor", "Check each link from the client to the mail."),
     "index": ("draftsafe.index.command", "Show, build, rebuild or erase the search index."),
 }
 # These work on the server's data, so they run in the version that `launch` would pick.

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
@@ -23,6 +24,10 @@ class Xpi:
     def release_name(self) -> str:
         """Its name in a release, and so in the signed manifest."""
         return f"{_stem(self.native)}-{self.version}.xpi"
+
+    def is_older_than(self, other: "Xpi") -> bool:
+        ours, theirs = ([*map(int, re.findall(r"\d+", it.version))] for it in (self, other))
+        return ours < theirs
 
 
 def read_xpi(path: Path) -> Xpi | None:

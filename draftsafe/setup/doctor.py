@@ -1,0 +1,96 @@
+"""`draftsafe doctor`: checks each link from the client to the index, and changes no setting."""
+
+import json
+import sys
+from typing import Any
+
+import click
+
+from draftsafe import __version__
+from draftsafe.bridge import Failure, Unreachable
+from draftsafe.launcher.status import read_status
+from draftsafe.setup.addon_checks import check_addon
+from draftsafe.setup.client_checks import check_clients
+from draftsafe.setup.computer import Computer
+from draftsafe.setup.finding import Finding, broken, ok, warning
+from draftsafe.setup.guiding import health
+from draftsafe.setup.programs import last_line, run_own
+
+REPORT_FORMAT = 1
+COLOURS = {"ok": "green", "warning": "yellow", "broken": "red"}
+SETTINGS = "Draftsafe's settings in Thunderbird"
+
+
+def examine(computer: Computer) -> list[Finding]:
+    answer, updates = health(), read_status()
+    connected = not isinstance(answer, Failure)
+    return [
+        *check_clients(computer, connected),
+        _check_updates(updates),
+        *check_addon(computer, connected, updates["signedXpis"]),
+        _check_bridge(answer),
+        _check_index(),
+    ]
+
+
+def _check_bridge(answer: dict[str, str] | Failure) -> Finding:
+    if isinstance(answer, Failure):
+        code = answer.status if isinstance(answer, Unreachable) else answer.code
+        # The bridge words its advice for an agent.
+        advice = answer.next_step.removeprefix("Ask the person to ")
+        return broken("bridge", code, answer.message, advice[0].upper() + advice[1:])
+    if answer["access"] == "paused":
+        return broken("bridge", "paused", "Agent access is paused.", f"Resume it in {SETTINGS}.")
+    if answer["access"] == "read_only":
+        return warning("bridge", "read_only", "Agents may only read.", f"See {SETTINGS}.")
+    return ok("bridge", f"Thunderbird {answer['thunderbirdVersion']} answers.")
+
+
+def _check_updates(status: dict[str, Any]) -> Finding:
+    problem = status["problem"]
+    if problem and problem["code"] != "no_channel":
+        next_step = "See `draftsafe launch --update-status`."
+        return warning("updates", "update_problem", problem["message"], next_step)
+    last = status["lastCheck"]["message"] if status["lastCheck"] else "It has never checked."
+    detail = "It has no update channel." if problem else last
+    return ok("updates", f"The server is {status['selected']}. {detail}")
+
+
+def _check_index() -> Finding:
+    done = run_own("index", "status", "--json")
+    status = {"problem": last_line(done.stderr)} if done.returncode else json.loads(done.stdout)
+    if "problem" in status:
+        next_step = "Mend that, or run `draftsafe index rebuild`."
+        return broken("index", "index_fails", status["problem"], next_step)
+    if status["total"] is None:
+        return ok("index", "Turned off." if status["state"] == "off" else "Not built yet.")
+    counts = f"{status['indexed']:,} of {status['total']:,} messages"
+    return ok("index", f"{status['state'].capitalize()}, with {counts}.")
+
+
+@click.command()
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def doctor(as_json: bool) -> None:
+    """Say which link is broken, and how to mend it. Exits 1 if one is. Prints no token or mail."""
+    findings = examine(Computer.this())
+    sound = all(finding.state != "broken" for finding in findings)
+    if as_json:
+        checks = [
+            {"link": it.link, "state": it.state, "code": it.code, "message": it.message}
+            | {"nextStep": it.next_step}
+            for it in findings
+        ]
+        report = {"schema": REPORT_FORMAT, "version": __version__, "ok": sound, "checks": checks}
+        click.echo(json.dumps(report, indent=2))
+    else:
+        for finding in findings:
+            state = click.style(f"{finding.state:<9}", fg=COLOURS[finding.state])
+            click.echo(f"{state}{finding.link:<13}{finding.message}")
+            if finding.next_step:
+                click.echo(f"{'':<22}{finding.next_step}")
+    sys.exit(0 if sound else 1)
+
+
+def main(argv: list[str]) -> int:
+    doctor(argv, prog_name="draftsafe doctor")
+    return 0
