@@ -1,18 +1,17 @@
 """`python -m harness.smoke`: runs tests/smoke on the packed add-on, and writes the report."""
 
 import hashlib
-import json
 import os
 import subprocess
 import sys
 import sysconfig
 import venv
-import zipfile
 from contextlib import closing
 from pathlib import Path
 
 import click
 
+from draftsafe.setup.addon import read_xpi
 from harness import report as reports
 from harness.errors import HarnessError, in_words
 from harness.esr import resolve
@@ -30,12 +29,9 @@ PACKERS = {"experiment": build_xpi, "native": build_native_xpi}
 
 def describe_xpi(xpi: Path) -> tuple[str, str]:
     """Its version, and which build it is."""
-    try:
-        with zipfile.ZipFile(xpi) as archive:
-            manifest = json.loads(archive.read("manifest.json"))
-        return manifest["version"], "experiment" if "experiment_apis" in manifest else "native"
-    except (zipfile.BadZipFile, KeyError, ValueError) as error:
-        raise HarnessError(f"{xpi} is not an add-on: {error}") from error
+    if not (packed := read_xpi(xpi)):
+        raise HarnessError(f"{xpi} is not an add-on: it has no readable manifest with a version.")
+    return packed.version, "native" if packed.native else "experiment"
 
 
 def install_wheel(wheel: Path, folder: Path) -> Path:

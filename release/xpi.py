@@ -30,6 +30,9 @@ FOLDERS = {
 }
 SUFFIXES = {".css", ".html", ".js", ".json", ".svg"}
 EXPERIMENT = "transport/experiment/"
+# Thunderbird blocks an Experiment by its ID and the text of its version, and then installs nothing
+# with that pair. This ending gives the native build other text for an equal version.
+NATIVE_VERSION_ENDING = ".0"
 
 
 def build_xpi(out: Path, root: Path = ROOT) -> Path:
@@ -41,6 +44,7 @@ def build_native_xpi(out: Path, root: Path = ROOT) -> Path:
     """The same add-on with native messaging in place of the Experiment, and its own updates."""
     manifest = _stamped_manifest(root, NATIVE_ADDON_UPDATES)
     del manifest["experiment_apis"]
+    manifest["version"] += NATIVE_VERSION_ENDING
     manifest["permissions"] = sorted([*manifest["permissions"], "nativeMessaging"])
     kept = {name: it for name, it in addon_files(root).items() if not name.startswith(EXPERIMENT)}
     return write_zip(out, kept | {"manifest.json": _encode(manifest)})

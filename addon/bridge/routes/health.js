@@ -10,7 +10,8 @@ import { object } from "../shape.js";
 export const HEALTH_ROUTES = {
   health: route("nothing", object({}), async () => ({
     protocol: PROTOCOL,
-    addonVersion: messenger.runtime.getManifest().version,
+    // The native build's manifest has a fourth part: see release/xpi.py.
+    addonVersion: messenger.runtime.getManifest().version.split(".", 3).join("."),
     thunderbirdVersion: (await messenger.runtime.getBrowserInfo()).version,
     profile: await profileName(),
     run: RUN,
