@@ -15,9 +15,10 @@ from typing import Any
 from draftsafe.launcher.bundle import REQUIREMENTS, wheel_name
 from release.archive import read_zip, write_zip
 from release.errors import ReleaseError
+from release.mcpb import pack_mcpb
 from release.programs import python, run, tool
 from release.project import ADDON_UPDATES, NATIVE_ADDON_UPDATES, feed_address, read_version
-from release.xpi import build_native_xpi, build_xpi
+from release.xpi import NATIVE_VERSION_ENDING, build_native_xpi, build_xpi
 
 CHECKSUMS = "SHA256SUMS"
 EPOCH = "315532800"  # 1980, the earliest date that a zip file can hold.
@@ -28,11 +29,12 @@ class Addon:
     stem: str  # The XPI is STEM-VERSION.xpi, and its permissions are reviewed under this name.
     updates: str  # The file that its `update_url` names.
     pack: Callable[[Path, Path], Path]  # Takes the file to write, and the checkout.
+    version_ending: str = ""
 
 
 ADDONS = (
     Addon("draftsafe", ADDON_UPDATES, build_xpi),
-    Addon("draftsafe-native", NATIVE_ADDON_UPDATES, build_native_xpi),
+    Addon("draftsafe-native", NATIVE_ADDON_UPDATES, build_native_xpi, NATIVE_VERSION_ENDING),
 )
 
 
@@ -50,6 +52,10 @@ class Dist:
     @property
     def bundle(self) -> Path:
         return self.folder / f"draftsafe-{self.version}-bundle.zip"
+
+    @property
+    def mcpb(self) -> Path:
+        return self.folder / f"draftsafe-{self.version}.mcpb"
 
     def xpi(self, addon: Addon = ADDONS[0]) -> Path:
         return self.folder / f"{addon.stem}-{self.version}.xpi"
@@ -100,7 +106,16 @@ def build_bundle(root: Path, dist: Dist) -> None:
     write_zip(dist.bundle, {dist.wheel.name: dist.wheel.read_bytes(), REQUIREMENTS: pins.encode()})
 
 
-BUILDERS: tuple[Callable[[Path, Dist], None], ...] = (build_addons, build_python, build_bundle)
+def build_mcpb(root: Path, dist: Dist) -> None:
+    pack_mcpb(dist.mcpb, root, dist.wheel, dist.version)
+
+
+BUILDERS: tuple[Callable[[Path, Dist], None], ...] = (
+    build_addons,
+    build_python,
+    build_bundle,
+    build_mcpb,
+)
 
 
 def addon_updates(xpi: Path, feed: str | None) -> dict[str, Any]:

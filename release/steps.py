@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from release import checkout, rehearsal, versions
+from release import checkout, pythons, rehearsal, versions
 from release.archive import read_zip
 from release.build import ADDONS, Dist, build, sha256, xpi_manifest
 from release.check import Step, Subject
@@ -65,9 +65,15 @@ def one_version(subject: Subject) -> str:
     found = {dist.wheel.name: message_from_bytes(metadata)["Version"]}
     found |= {f"the tag {tag}": tag[1:] for tag in checkout.version_tags(subject.root)}
     for addon in ADDONS:
-        found[dist.xpi(addon).name] = xpi_manifest(dist.xpi(addon))["version"]
         (entry,) = json.loads((dist.folder / addon.updates).read_bytes())["addons"].values()
-        found[addon.updates] = entry["updates"][0]["version"]
+        stated = {
+            dist.xpi(addon).name: xpi_manifest(dist.xpi(addon)),
+            addon.updates: entry["updates"][0],
+        }
+        found |= {
+            name: it["version"].removesuffix(addon.version_ending) for name, it in stated.items()
+        }
+    found[dist.mcpb.name] = json.loads(read_zip(dist.mcpb)["manifest.json"])["version"]
     for place, version in found.items():
         if version != dist.version:
             raise ReleaseError(f"Versions differ: {place} has {version}, not {dist.version}.")
@@ -108,6 +114,12 @@ def no_secrets(subject: Subject) -> str:
     return f"{len(files)} files"
 
 
+def mcpb(subject: Subject) -> None:
+    with TemporaryDirectory() as scratch:
+        shutil.unpack_archive(subject.dist.mcpb, scratch, "zip")
+        run(tool("mcpb"), "validate", Path(scratch, "manifest.json"))
+
+
 def lint(subject: Subject) -> None:
     run(subject.root / "dev", "lint", cwd=subject.root)
 
@@ -125,6 +137,10 @@ def tests(subject: Subject) -> str:
     options = ("-q", "-n", "auto", "--dist=worksteal", *BOTH_TIERS, "--ignore", "tests/smoke")
     output = run(tool("pytest"), *options, cwd=subject.root)
     return output.splitlines()[-1]
+
+
+def other_pythons(subject: Subject) -> str:
+    return pythons.run_on_other_pythons(subject.root)
 
 
 def smoke(subject: Subject) -> str:
@@ -173,9 +189,11 @@ STEPS = (
     Step("version", one_version),
     Step("permissions", permissions),
     Step("secrets", no_secrets),
+    Step("mcpb", mcpb),
     Step("lint", lint),
     Step("install", install),
     Step("rehearsal", rehearse),
     Step("tests", tests),
+    Step("pythons", other_pythons),
     Step("smoke", smoke),
 )

@@ -25,9 +25,10 @@ class Xpi:
         """Its name in a release, and so in the signed manifest."""
         return f"{_stem(self.native)}-{self.version}.xpi"
 
-    def is_older_than(self, other: "Xpi") -> bool:
+    def makes_needless(self, other: "Xpi") -> bool:
+        """Whether it is the very same file, or a newer one of that build."""
         ours, theirs = ([*map(int, re.findall(r"\d+", it.version))] for it in (self, other))
-        return ours < theirs
+        return self.sha256 == other.sha256 or (self.native == other.native and ours > theirs)
 
 
 def read_xpi(path: Path) -> Xpi | None:
@@ -36,7 +37,8 @@ def read_xpi(path: Path) -> Xpi | None:
         with zipfile.ZipFile(path) as archive:
             manifest = json.loads(archive.read("manifest.json"))
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
-        return Xpi(path, str(manifest["version"]), "experiment_apis" not in manifest, digest)
+        version = ".".join(str(manifest["version"]).split(".")[:3])  # The native build adds ".0".
+        return Xpi(path, version, "experiment_apis" not in manifest, digest)
     except (OSError, ValueError, LookupError, TypeError, zipfile.BadZipFile):
         return None
 

@@ -145,7 +145,7 @@ def _install_addon(
     running = guiding.health()
     installed = [profile.xpi for profile in profiles if profile.xpi and profile.enabled]
     old_run = None
-    if any(it.native == xpi.native and not it.is_older_than(xpi) for it in installed):
+    if any(it.makes_needless(xpi) for it in installed):
         click.echo("The add-on is installed already.")
     elif isinstance(running, Failure) or installed or xpi.native:
         guiding.hand_over(xpi)

@@ -22,19 +22,19 @@ SETTINGS = "Draftsafe's settings in Thunderbird"
 
 
 def examine(computer: Computer) -> list[Finding]:
-    answer, updates = health(), read_status()
-    connected = not isinstance(answer, Failure)
+    bridge, updates = check_bridge(), read_status()
+    connected = bridge.code in ("ok", "paused", "read_only")
     return [
         *check_clients(computer, connected),
         _check_updates(updates),
         *check_addon(computer, connected, updates["signedXpis"]),
-        _check_bridge(answer),
+        bridge,
         _check_index(),
     ]
 
 
-def _check_bridge(answer: dict[str, str] | Failure) -> Finding:
-    if isinstance(answer, Failure):
+def check_bridge() -> Finding:
+    if isinstance(answer := health(), Failure):
         code = answer.status if isinstance(answer, Unreachable) else answer.code
         # The bridge words its advice for an agent.
         advice = answer.next_step.removeprefix("Ask the person to ")

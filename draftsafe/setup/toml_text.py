@@ -65,7 +65,7 @@ def remove(text: str, path: Sequence[str]) -> str:
 
 def _item(value: object) -> tomlkit.items.Item:
     if not isinstance(value, dict):
-        item: tomlkit.items.Item = tomlkit.item(value)  # type: ignore[call-overload]
+        item: tomlkit.items.Item = tomlkit.item(value)
         return item
     table = tomlkit.inline_table()
     table.update(value)

@@ -2,10 +2,16 @@
 
 from draftsafe import __version__
 from draftsafe.bridge import Failure, Unreachable
+from draftsafe.launcher.channel import SHIPPED
 from draftsafe.tools._tool import Arguments, Call, Result, tool
 
 HEALTH_SECONDS = 10
 _FROM_HEALTH = ("addonVersion", "thunderbirdVersion", "profile", "access", "trustUntil")
+_XPI = SHIPPED / "draftsafe.xpi"
+_FIRST_INSTALL = (
+    "The add-on has never run here. Ask the person to start Thunderbird, open Add-ons and Themes, "
+    f"click the gear, choose Install Add-on From File, and pick {_XPI}"
+)
 
 
 @tool("Check the connection", effect="reads")
@@ -25,6 +31,8 @@ def check_connection(call: Call, args: Arguments) -> Result:
     except Failure as failure:
         status = failure.status if isinstance(failure, Unreachable) else failure.code
         result |= {"status": status, "problem": failure.message, "nextStep": failure.next_step}
+        if status == "not_running" and not call.bridge.published() and _XPI.exists():
+            result["nextStep"] = _FIRST_INSTALL
     else:
         result |= {name: health[name] for name in _FROM_HEALTH}
         result["connected"] = True

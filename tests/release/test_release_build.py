@@ -9,7 +9,7 @@ import pytest
 from draftsafe.launcher.bundle import REQUIREMENTS, read_bundle
 from release import versions
 from release.archive import read_zip
-from release.build import build, read_checksums, sha256, xpi_manifest
+from release.build import ADDONS, build, read_checksums, sha256, xpi_manifest
 from release.errors import ReleaseError
 from release.project import read_version
 from release.xpi import addon_files, build_xpi
@@ -48,6 +48,31 @@ def test_thunderbirds_update_manifest_names_the_xpi_and_no_highest_version(built
     }
     updates = json.loads((dist.folder / "updates.json").read_bytes())
     assert updates == {"addons": {"draftsafe@draftsafe.invalid": {"updates": [update]}}}
+
+
+def test_the_native_build_differs_only_in_its_transport_and_its_updates(built_project):
+    dist = built_project.dist
+    default, native = (read_zip(dist.xpi(addon)) for addon in ADDONS)
+    assert (
+        read_zip(dist.wheel)["draftsafe/shipped/draftsafe-native.xpi"]
+        == dist.xpi(ADDONS[1]).read_bytes()
+    )
+    assert {name for name, _ in default.items() ^ native.items()} == {
+        "manifest.json",
+        "transport/experiment/loopback.js",
+        "transport/experiment/schema.json",
+    }
+    manifest = json.loads(native["manifest.json"])
+    assert "experiment_apis" not in manifest
+    gecko = manifest["browser_specific_settings"]["gecko"]
+    updates = json.loads((dist.folder / gecko["update_url"].rpartition("/")[2]).read_bytes())
+    (update,) = updates["addons"]["draftsafe@draftsafe.invalid"]["updates"]
+    assert update["update_hash"] == f"sha256:{sha256(dist.xpi(ADDONS[1]))}"
+    assert update["version"] == manifest["version"]
+
+
+def test_the_mcpb_tool_accepts_the_bundle(project):
+    assert project.succeed("check", "--only=mcpb").startswith("ok")
 
 
 def test_with_no_channel_the_xpi_has_no_update_url(project, tmp_path):

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import sys
 
 import pytest
 
@@ -98,6 +99,13 @@ def break_secrets(project):
     return "whl!key:1 holds a private key"
 
 
+def break_mcpb(project):
+    manifest = json.loads(read_zip(project.dist.mcpb)["manifest.json"])
+    del manifest["server"]
+    repack(project.dist.mcpb, {"manifest.json": json.dumps(manifest).encode()})
+    return "server: Required"
+
+
 def break_lint(project):
     project.write("dev", '#!/bin/sh\necho "$1 found a fault"; exit 1\n')
     (project.root / "dev").chmod(0o755)
@@ -121,6 +129,13 @@ def break_tests(project):
     return "1 failed, 1 passed"
 
 
+def break_pythons(project):
+    only_here = f"import sys\ndef test_it():\n    assert sys.hexversion == {sys.hexversion}\n"
+    project.write("tests/unit/test_one.py", only_here)
+    project.write("tests/release/test_two.py", "def test_it():\n    pass\n")
+    return "1 failed, 1 passed"
+
+
 def break_smoke(project):
     project.write("harness/__init__.py", "")
     project.write("harness/smoke.py", "")  # It exits with 0, having done nothing.
@@ -128,7 +143,7 @@ def break_smoke(project):
     return "no readable report"
 
 
-LONG = {"build", "install", "rehearsal", "tests"}
+LONG = {"build", "install", "pythons", "rehearsal", "tests"}
 
 
 @pytest.mark.parametrize(

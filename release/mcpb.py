@@ -1,0 +1,66 @@
+"""Packs the MCP bundle that Claude Desktop installs with one click. Its uv does the install."""
+
+import json
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from release.archive import write_zip
+from release.programs import run, tool
+
+ENTRY_POINT = "server.py"
+ENTRY_SOURCE = "from draftsafe.cli import main\n\nraise SystemExit(main())\n"
+ABOUT = (
+    "Draftsafe also needs its add-on in Thunderbird. Ask Claude to check Draftsafe's connection: "
+    "the answer says where the add-on is and how to install it. To search quickly, Draftsafe keeps "
+    "a readable copy of your mail's text on this disk; the add-on's settings turn that off."
+)
+
+
+def pack_mcpb(out: Path, root: Path, wheel: Path, version: str) -> Path:
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    only_pins = ("--no-dev", "--no-emit-project", "--no-header", "--no-annotate", "--no-hashes")
+    pins = run(tool("uv"), "export", "--frozen", "--color=never", "--quiet", *only_pins, cwd=root)
+    environment = {
+        "project": {
+            "name": "draftsafe-bundle",
+            "version": version,
+            "requires-python": project["requires-python"],
+            "dependencies": ["draftsafe", *pins.splitlines()],
+        },
+        "tool": {"uv": {"no-build": True, "sources": {"draftsafe": {"path": wheel.name}}}},
+    }
+    members = {
+        "manifest.json": json.dumps(_manifest(project, version), indent=2).encode() + b"\n",
+        "pyproject.toml": tomlkit.dumps(environment).encode(),
+        ENTRY_POINT: ENTRY_SOURCE.encode(),
+        wheel.name: wheel.read_bytes(),
+    }
+    return write_zip(out, members)
+
+
+def _manifest(project: dict[str, Any], version: str) -> dict[str, Any]:
+    arguments = ["run", "--directory", "${__dirname}", ENTRY_POINT, "launch"]
+    return {
+        "manifest_version": "0.4",
+        "name": "draftsafe",
+        "display_name": "Draftsafe",
+        "version": version,
+        "description": project["description"],
+        "long_description": ABOUT,
+        "author": {"name": "Draftsafe"},
+        "license": project["license"],
+        "server": {
+            "type": "uv",
+            "entry_point": ENTRY_POINT,
+            "mcp_config": {"command": "uv", "args": arguments},
+        },
+        "tools_generated": True,
+        "prompts_generated": True,
+        "compatibility": {
+            "platforms": ["darwin", "linux", "win32"],
+            "runtimes": {"python": project["requires-python"]},
+        },
+    }
