@@ -1,8 +1,6 @@
 """Loads mail from files: an .eml, a folder of them, an mbox, or a folder of mbox files."""
 
 import codecs
-import shutil
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -72,15 +70,6 @@ def read_message(file: Path) -> bytes:
 
 def load(seeder: Seeder, folders: dict[str, Sources]) -> None:
     for name, sources in folders.items():
-        if len(sources.mboxes) == 1:
-            seeder.add_mbox(name, sources.mboxes[0])
-        elif sources.mboxes:
-            with tempfile.NamedTemporaryFile(dir=seeder.scratch) as joined:
-                for mbox in sources.mboxes:
-                    with mbox.open("rb") as stream:
-                        shutil.copyfileobj(stream, joined)
-                        if stream.tell():
-                            joined.write(b"\n")
-                joined.flush()
-                seeder.add_mbox(name, Path(joined.name))
+        if sources.mboxes:
+            seeder.add_mbox(name, *sources.mboxes)
         seeder.add(name, *map(read_message, sources.messages))

@@ -1,20 +1,16 @@
 """Fills and changes the mailbox as the person or their provider would, not through the add-on."""
 
-import re
-import uuid
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
+from harness import mbox
 from harness.page import Page
 from harness.sandbox.thunderbird import Thunderbird
 from harness.snapshot import folder_id, message_id
 
 BATCH_BYTES = 8 << 20
-STATUS_LINES = b"X-Mozilla-Status: %04x\r\nX-Mozilla-Status2: 00000000\r\n"
-ENVELOPE_LINE = re.compile(rb"\AFrom (?! *:)[^\r\n]*\r?\n")
-# Thunderbird's mbox reader joins a message that starts otherwise to the one before it.
-TWO_HEADERS = re.compile(rb"([\w-]{1,40}:.{0,200}\n){2}")
 
 
 class Seeder:
@@ -26,7 +22,7 @@ class Seeder:
     def __init__(self, thunderbird: Thunderbird, page: Callable[[], Page], scratch: Path) -> None:
         self._thunderbird = thunderbird
         self._page = page
-        self.scratch = scratch
+        self._scratch = scratch
         self.has_audience = False
         """Whether to wait until add-ons have been told of new mail."""
 
@@ -52,9 +48,7 @@ class Seeder:
         batch: list[str] = []
         size = 0
         for number, raw in enumerate(mail, 1):
-            raw = ENVELOPE_LINE.sub(b"", raw)
-            start = b"" if TWO_HEADERS.match(raw) else STATUS_LINES % 0
-            batch.append((start + raw).decode("latin-1"))
+            batch.append(mbox.deliverable(raw).decode("latin-1"))
             size += len(raw)
             if size > BATCH_BYTES or number == len(mail):
                 self._thunderbird.call("store.deliver", folder, batch, state)
@@ -63,23 +57,26 @@ class Seeder:
 
     def add_bulk(self, folder: str, mail: Iterable[bytes], read: bool = False) -> str:
         """Fill an empty local folder through its mbox file: quick, but with no arrival events."""
-        mbox = self.scratch / uuid.uuid4().hex
-        with mbox.open("wb") as file:
+        with self._filling(folder) as out:
             for raw in mail:
-                file.write(b"From - Thu Jan  1 00:00:00 2026\r\n")
-                file.write(STATUS_LINES % read)
-                file.write(re.sub(rb"(?m)^(>*From )", rb">\1", ENVELOPE_LINE.sub(b"", raw)))
-                file.write(b"\r\n" if raw.endswith(b"\n") else b"\r\n\r\n")
-        try:
-            return self.add_mbox(folder, mbox)
-        finally:
-            mbox.unlink()
+                mbox.write_message(out, raw, read)
+        return self.folder(folder)
 
-    def add_mbox(self, folder: str, mbox: Path) -> str:
-        """Fill an empty local folder with a copy of an mbox file."""
+    def add_mbox(self, folder: str, *files: Path) -> str:
+        """Fill an empty local folder with the mail of mbox files."""
+        with self._filling(folder) as out:
+            for file in files:
+                mbox.write_mbox(out, file)
+        return self.folder(folder)
+
+    @contextmanager
+    def _filling(self, folder: str) -> Iterator[BinaryIO]:
         folder = self.folder(folder)
-        self._thunderbird.call("store.fill", folder, mbox.resolve())
-        return self._announced(folder)
+        draft = self._scratch / "filling.mbox"
+        with draft.open("wb") as out:
+            yield out
+        self._thunderbird.call("store.fill", folder, draft)
+        self._announced(folder)
 
     def _announced(self, folder: str) -> str:
         if self.has_audience:

@@ -106,14 +106,13 @@ export function deliver(id, mail, { read, flagged, tags }) {
   folder.msgDatabase.commit(Ci.nsMsgDBCommitType.kLargeCommit);
 }
 
-/** @param {string} id @param {string} mbox */
+/** @param {string} id @param {string} mbox A file that is used up. */
 export async function fill(id, mbox) {
   const folder = folderOf(id).QueryInterface(Ci.nsIMsgLocalMailFolder);
   if (folder.getTotalMessages(false)) throw new Error(`${id} has mail already. Use a new folder.`);
   (folder.forceDBClosed ?? folder.ForceDBClosed).call(folder);
   await IOUtils.remove(folder.summaryFile.path);
-  await IOUtils.copy(mbox, folder.filePath.path);
-  await IOUtils.setPermissions(folder.filePath.path, 0o600);
+  await IOUtils.move(mbox, folder.filePath.path);
   await index(folder);
 }
 

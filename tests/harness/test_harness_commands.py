@@ -136,6 +136,7 @@ def test_missing_programs_are_named_in_one_message(tmp_path):
     assert "apt-get install thunderbird xvfb openbox xdotool util-linux" in done.stderr
 
 
+@pytest.mark.release
 def test_an_ordinary_user_gets_a_namespace_and_every_server():
     script = """
 import os

@@ -1,7 +1,9 @@
 """The sandbox is apart from the machine, and its snapshot sees every kind of change."""
 
+import mailbox
 import os
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -29,6 +31,7 @@ def test_a_connection_file_that_exists_is_left_alone(tmp_path):
     assert taken.read_text() == "the real one"
 
 
+@pytest.mark.release
 def test_without_a_namespace_the_proxy_settings_keep_thunderbird_in(new_sandbox):
     sandbox = new_sandbox(namespace=False, sample=False)
     assert sandbox.isolation == "proxy"
@@ -81,3 +84,22 @@ def test_mail_comes_back_byte_for_byte_by_either_way_in(sandbox):
     for message in mail:
         delivered, bulk = snapshot.copies(message)
         assert delivered.hash == bulk.hash
+
+
+def test_no_message_of_an_odd_mbox_is_joined_to_another(sandbox, tmp_path):
+    odd = [
+        b"Subject: One header\n\nText.\n",
+        b"Subject: Folded\n at once\n\nText.\n",
+        b"\nNo header at all.\n",
+        b"Subject: " + b"long " * 400 + b"\nTo: a@b.test\n\nText.\n",
+        letter("Plain"),
+    ]
+    with closing(mailbox.mbox(tmp_path / "a")) as box:
+        for raw in odd:
+            box.add(raw)
+    (tmp_path / "b").write_bytes(b"From - \nSubject: Last\n\n\nFrom here on, no escape and no end")
+    sandbox.seeder.add_mbox("Odd/mbox", tmp_path / "b", tmp_path / "a")
+    sandbox.seeder.add("Odd/delivered", *odd)
+    snapshot = sandbox.snapshot()
+    assert len(snapshot.in_folder("Odd/mbox")) == len(odd) + 1
+    assert len(snapshot.in_folder("Odd/delivered")) == len(odd)
