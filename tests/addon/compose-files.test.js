@@ -54,7 +54,7 @@ test("files must be just what was described", async () => {
 });
 
 test("an upload is bounded in size, in number and in time", async (t) => {
-  t.mock.timers.enable({ apis: ["setTimeout"] });
+  t.mock.timers.enable(); // Node 18 and 20 disagree on how to name just one timer.
   await addChunk(chunk("c", 0, Buffer.alloc(25 * MIB)));
   await assert.rejects(addChunk(chunk("c", 25 * MIB, "x")), { code: "limit_exceeded" });
   for (const id of "defg") await addChunk(chunk(id, 0, "x"));
