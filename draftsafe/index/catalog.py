@@ -26,6 +26,7 @@ VERSION = 1
 ID_BITS = 30
 MAX_SECONDS = 2**33 - 1
 MAX_LINKS = 100  # Of a longer References header, the newest are kept.
+OPENING = 141  # One more than a snippet, which so can tell that there is more.
 MEMORY_PAGES = 16_384  # 64 MB.
 SENDER, RECIPIENT = 0, 1
 
@@ -35,14 +36,15 @@ CREATE TABLE messages (
     rank INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE, folder INTEGER NOT NULL,
     state INTEGER NOT NULL, original INTEGER NOT NULL, unread INTEGER, flagged INTEGER, tags TEXT,
     size INTEGER, seen INTEGER, header_id INTEGER, topic INTEGER, sender INTEGER, parent INTEGER,
-    list TEXT, attachment INTEGER, bulk INTEGER, automatic INTEGER, one_click INTEGER
+    list TEXT, attachment INTEGER, bulk INTEGER, automatic INTEGER, one_click INTEGER,
+    copied INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX messages_by_folder ON messages (folder);
 CREATE INDEX messages_by_original ON messages (original);
 CREATE INDEX messages_by_header_id ON messages (header_id);
 CREATE INDEX messages_by_topic ON messages (topic);
 CREATE INDEX messages_not_whole ON messages (state, folder) WHERE state != 3;
-CREATE TABLE details (id INTEGER PRIMARY KEY, reference TEXT NOT NULL, headers BLOB NOT NULL);
+CREATE TABLE details (id INTEGER PRIMARY KEY, reference TEXT, headers BLOB, opening TEXT);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, document BLOB NOT NULL);
 CREATE VIRTUAL TABLE words USING fts5 (
     subject, people, text, content = '', columnsize = 0, tokenize = 'ascii'
@@ -94,12 +96,16 @@ class Record:
     state: int
     original: int
     """Shared by identical copies within an account."""
+    copied: bool
+    """Whether it has ever shared that. For most mail this spares all looking for copies."""
     unread: bool
     flagged: bool
     tag_keys: str
     attachment: bool | None
     reference_json: str
     headers_json: bytes
+    opening: str | None
+    """How its body begins, once it has been read."""
 
     @property
     def stored(self) -> bool:
@@ -127,8 +133,8 @@ class Catalog:
     def records(self, column: str, values: Iterable[int]) -> list[Record]:
         """Those whose `column` of the table `messages` has one of the values."""
         rows = self.db.rows(
-            "SELECT rank, id, folder, state, original, unread, flagged, tags, attachment, "
-            "reference, headers FROM messages JOIN details USING (id) "
+            "SELECT rank, id, folder, state, original, copied, unread, flagged, tags, attachment, "
+            "reference, headers, opening FROM messages JOIN details USING (id) "
             f"WHERE {column} IN {listed(values)}"
         )
         return [Record(*row) for row in rows]
@@ -164,8 +170,9 @@ class Catalog:
                     "INSERT INTO messages (rank, id, folder, state, original) VALUES (?,?,0,?,?)",
                     (rank, message_id, state, digest(entry.account_id, *looks)),
                 )
-                self.db.rows("INSERT INTO details VALUES (?, '', '')", (message_id,))
+                self.db.rows("INSERT INTO details (id, reference) VALUES (?, '')", (message_id,))
                 self._describe(rank, message_id, Document.of_headers(entry.headers()))
+            self._note_copies(message_id for _, message_id in new)
             self.try_again(known)
             this_round = "coalesce((SELECT round FROM folders WHERE key = ?1), 0)"
             self.db.each(
@@ -210,11 +217,14 @@ class Catalog:
                         record.rank,
                     ),
                 )
+                opening = " ".join(message.body[: 3 * OPENING].split())[:OPENING]
+                self.db.rows("UPDATE details SET opening = ? WHERE id = ?", (opening, record.id))
                 if record.id in packed:
                     self.db.rows("INSERT INTO texts VALUES (?, ?)", (record.id, packed[record.id]))
                 else:
                     document = Document.of_headers(message.headers)
                 self._describe(record.rank, record.id, document)
+            self._note_copies(record.id for record in records)
 
     def give_up(self, records: Iterable[Record]) -> None:
         """Not on those that have moved since."""
@@ -237,6 +247,13 @@ class Catalog:
                 self._forget(sorted(self.records("id", some), key=lambda record: record.rank))
                 for table in ("messages", "details"):
                     self.db.rows(f"DELETE FROM {table} WHERE id IN {listed(some)}")
+
+    def _note_copies(self, ids: Iterable[int]) -> None:
+        self.db.rows(
+            "UPDATE messages SET copied = 1 WHERE original IN (SELECT original FROM messages m "
+            f"WHERE id IN {listed(ids)} AND EXISTS "
+            "(SELECT 1 FROM messages WHERE original = m.original AND rank != m.rank))"
+        )
 
     def _describe(self, rank: int, message_id: int, document: Document) -> None:
         headers = document.message.headers
@@ -319,7 +336,7 @@ def links_of(headers: Headers) -> set[int]:
 
 def _pack(document: Document) -> bytes:
     bare = replace(document.message, headers=Headers())
-    return zlib.compress(_TEXT.dump_json((bare, document.attached), exclude_defaults=True), 3)
+    return zlib.compress(_TEXT.dump_json((bare, document.attached), exclude_defaults=True))
 
 
 def _original(record: Record, document: Document) -> int:

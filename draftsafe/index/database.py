@@ -70,6 +70,8 @@ class Database:
                 "Ask the person to update the Draftsafe server.",
             )
         with self._guarded():
+            if not found:
+                self._connection.execute("PRAGMA auto_vacuum = INCREMENTAL")
             self._connection.executescript(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
                 f"PRAGMA temp_store = MEMORY; PRAGMA cache_size = -{CACHE_KIB};"
@@ -125,6 +127,12 @@ class Database:
     def each(self, sql: str, values: Iterable[Sequence[object]]) -> None:
         with self._guarded():
             self._connection.executemany(sql, values)
+
+    def shrink(self, pages: int) -> bool:
+        """Gives up to that many free pages back to the disk, and says whether more are left."""
+        with self._guarded():
+            self._connection.executescript(f"PRAGMA incremental_vacuum({pages})")
+        return bool(self.value("PRAGMA freelist_count"))
 
     def note(self, name: str) -> Any:
         return self.value("SELECT value FROM notes WHERE name = ?", (name,))

@@ -43,10 +43,10 @@ def _affected(bridge: Bridge, cursor: str | None) -> set[int] | None:
     """The folders named in events that a server with another catalog took. None means any."""
     answer = bridge.call("journal", {"cursor": cursor})
     events = answer["events"]
-    if answer["gap"] or answer["more"] or any(e["kind"] in ("folder", "started") for e in events):
+    if answer["gap"] or answer["more"] or any(e["kind"] == "started" for e in events):
         return None
     places = (part for event in events for part in (event, event.get("from"), event.get("message")))
-    return {digest(place["folderId"]) for place in places if place and "folderId" in place}
+    return {digest(place["folderId"]) for place in places if place and place.get("folderId")}
 
 
 def _apply(store: Store, event: Json) -> None:

@@ -17,7 +17,7 @@ FEW = 500
 """Up to this many unread messages are all read at once, which gives a total. Among more, filters
 on people and subject go by Thunderbird's reading of the headers."""
 FIRST_CHUNK = 32
-_HIT = "m.rank, m.id, m.folder, m.original"
+_HIT = "m.rank, m.id, m.folder, m.original, m.copied"
 
 
 class Hit(NamedTuple):
@@ -25,6 +25,7 @@ class Hit(NamedTuple):
     id: int
     folder: int
     original: int
+    copied: bool
 
 
 class Matches:
@@ -93,7 +94,7 @@ class Matches:
                 document = catalog.documents([record])[record.id]
             if criteria.matches(document):
                 self._verdicts[record.rank] = Hit(
-                    record.rank, record.id, record.folder, record.original
+                    record.rank, record.id, record.folder, record.original, record.copied
                 )
                 if len(self.documents) < FEW and record.state != State.UNREADABLE:
                     self.documents[record.id] = document
@@ -125,9 +126,20 @@ class Matches:
         """As `stream`, newest first."""
         if self._live:
             return list(self.stream())
-        some = self._indexed
-        if self._newest_id is not None:
-            some = some.where("+m.id <= ?", self._newest_id)
+        return self._hits(self._frozen())
+
+    def in_bulk(self, every_copy: bool) -> list[clauses.Selection]:
+        """Selections that together hold all matches, for SQL to count without fetching them."""
+        bulk = [] if self._live else [self._frozen().where("NOT m.copied")]
+        rest = self.everything() if self._live else self._hits(self._frozen().where("m.copied"))
+        ids = listed(hit.id for hit in (rest if every_copy else self.one_each(rest)))
+        return [*bulk, clauses.Selection().where(f"m.id IN {ids}")]
+
+    def _frozen(self) -> clauses.Selection:
+        newest = self._newest_id
+        return self._indexed if newest is None else self._indexed.where("+m.id <= ?", newest)
+
+    def _hits(self, some: clauses.Selection) -> list[Hit]:
         sql = f"SELECT {_HIT} FROM {some} ORDER BY {some.rank} DESC"
         return list(map(Hit._make, self.db.rows(sql, some.values)))
 
@@ -156,6 +168,8 @@ class Matches:
 
     def best_copies(self, hits: list[Hit]) -> list[int]:
         """For each hit, the ID of the copy that its row stands for."""
+        if not any(hit.copied for hit in hits):
+            return [hit.id for hit in hits]
         some = self.placed.where(f"m.original IN {listed(hit.original for hit in hits)}")
         copies = map(Hit._make, self.db.rows(f"SELECT {_HIT} FROM {some}", some.values))
         best = {hit.original: hit.id for hit in self.one_each(list(copies))}
@@ -177,7 +191,8 @@ class Matches:
             return None
         some = self._indexed
         if not self._live:
-            return int(self.db.value(f"SELECT count(DISTINCT m.original) FROM {some}", some.values))
+            count = "total(NOT m.copied) + count(DISTINCT m.original) FILTER (WHERE m.copied)"
+            return int(self.db.value(f"SELECT {count} FROM {some}", some.values))
         rows = self.db.rows(f"SELECT m.rank, m.original FROM {some}", some.values)
         originals = {original for rank, original in rows if rank not in self._verdicts}
         return len(originals | {hit.original for hit in self._verdicts.values() if hit})

@@ -13,7 +13,7 @@ from draftsafe.index.view import View
 
 CHECK_SECONDS = 0.2  # Enough to compare the counts of the folders that were touched.
 NOTE_SECONDS = 86_400  # For how long it is said that the index was damaged.
-TIDY_AFTER = 5000  # New messages.
+TIDY_AFTER = 2000  # New messages.
 MERGE_PAGES = 500
 REBUILT = "The index was damaged, and is being built again."
 _OFF = {"state": "off", "indexed": 0, "total": None, "asOf": None}
@@ -66,7 +66,10 @@ def finished(view: View) -> None:
         while (now := db.value("SELECT total_changes()")) - changes > 1 and not view.late:
             changes = now
             db.rows("INSERT INTO words (words, rank) VALUES ('merge', ?)", (-MERGE_PAGES,))
-        db.set_note("tidied at", newest)
+        while not view.late and db.shrink(MERGE_PAGES):
+            pass
+        if not view.late:
+            db.set_note("tidied at", newest)
     note = view.store.folder / DAMAGE_NOTE
     with suppress(FileNotFoundError):
         if time.time() - note.stat().st_mtime > NOTE_SECONDS:

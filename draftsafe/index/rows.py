@@ -42,7 +42,8 @@ def rows_of(
 ) -> list[Json]:
     """`documents` are those that have just been read, by ID."""
     copies = defaultdict(list)
-    for copy in view.catalog.records("original", {record.original for record in records}):
+    shared = {record.original for record in records if record.copied}
+    for copy in view.catalog.records("original", shared) if shared else ():
         if copy.folder in view.tree.by_key:
             copies[copy.original].append(copy)
     return [_row(view, r, (documents or {}).get(r.id), copies[r.original]) for r in records]
@@ -115,12 +116,18 @@ def snippet(document: Document, terms: Sequence[Term]) -> str:
     message = document.message
     phrases = ["[^0-9a-z\x80-\U0010ffff]+".join(t.words) for t in terms if not t.excluded]
     for text in (message.body, document.attached, message.quoted) if phrases else ():
-        folded = fold(text)
-        for phrase in phrases:
-            for match in re.finditer(phrase, folded):
-                if not folded[match.start() - 1 : match.start()].isalnum():
-                    return _excerpt(text, _unfolded(text, folded, match.start()))
+        # Most words stand in the text as they were asked for, which spares folding it.
+        plain = text.lower()
+        if len(plain) == len(text) and (at := _first(phrases, plain)) is not None:
+            return _excerpt(text, at)
+        if not text.isascii() and (at := _first(phrases, folded := fold(text))) is not None:
+            return _excerpt(text, _unfolded(text, folded, at))
     return _excerpt(message.body, 0)
+
+
+def _first(phrases: list[str], text: str) -> int | None:
+    starts = (match.start() for phrase in phrases for match in re.finditer(phrase, text))
+    return next((at for at in starts if not text[at - 1 : at].isalnum()), None)
 
 
 def _unfolded(text: str, folded: str, at: int) -> int:

@@ -12,7 +12,7 @@ from draftsafe.index.catalog import Record, State
 from draftsafe.index.entries import Json
 from draftsafe.index.matches import Hit, Matches
 from draftsafe.index.query import Criteria, Document
-from draftsafe.index.rows import refreshed, rows_of, snippet
+from draftsafe.index.rows import SNIPPET_CHARACTERS, cut, refreshed, rows_of, snippet
 from draftsafe.index.view import View
 
 Sort = Literal["newest", "oldest", "relevance"]
@@ -112,7 +112,8 @@ def page(
         following = replace(cursor, past=rank, score=scores.get(rank))
     elif matches.out_of_time:
         following = replace(cursor, past=matches.reached)
-    total = None if accept else matches.total()
+    whole = following is None and cursor.past is None and not cursor.given and not matches.unlisted
+    total = len(rows) if whole else None if accept else matches.total()
     return {
         "messages": rows,
         "complete": following is None and not matches.unlisted,
@@ -187,10 +188,14 @@ def _show(matches: Matches, hits: list[Hit], fast: bool) -> list[tuple[Hit, Json
     records = list({record.original: record for record in reversed(records)}.values())
     order = {message_id: at for at, message_id in enumerate(hit_of)}
     records.sort(key=lambda record: order[record.id])
-    documents = matches.documents if fast else _documents(matches, records)
+    terms = matches.criteria.terms
+    documents = _documents(matches, records) if terms and not fast else matches.documents
     rows = rows_of(view, records, documents)
     for record, row in zip(records, rows, strict=True) if not fast else ():
-        document = documents.get(record.id)
-        row["snippet"] = snippet(document, matches.criteria.terms) if document else None
-        row["newsletter"] = document.message.headers.bulk if document else None
+        if document := documents.get(record.id):
+            row["snippet"] = snippet(document, terms)
+            row["newsletter"] = document.message.headers.bulk
+        else:
+            row["snippet"] = record.opening and cut(record.opening, SNIPPET_CHARACTERS)
+            row["newsletter"] = None if record.opening is None else record.headers.bulk
     return [(hit_of[row["id"]], row) for row in rows]

@@ -1,8 +1,7 @@
 """Counts a search's matches in groups, each with a search ID that stands for just its mail."""
 
 import calendar
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, Literal
@@ -12,6 +11,7 @@ from pydantic import TypeAdapter
 from draftsafe.bridge import Failure
 from draftsafe.index import contents, coverage, people, search, tokens
 from draftsafe.index.catalog import ID_BITS, State
+from draftsafe.index.clauses import Selection
 from draftsafe.index.conversations import skim_if_few
 from draftsafe.index.database import listed
 from draftsafe.index.entries import Json, local_time
@@ -22,6 +22,13 @@ from draftsafe.index.view import View
 
 GroupBy = Literal["sender", "domain", "list", "folder", "month"]
 MAX_GROUPS = 50
+_KEYS = {
+    "sender": "m.sender",
+    "domain": "m.sender",
+    "list": "m.list",
+    "folder": "+m.folder",
+    "month": f"strftime('%Y-%m', m.rank >> {ID_BITS}, 'unixepoch', 'localtime')",
+}
 
 
 @dataclass(frozen=True)
@@ -64,11 +71,9 @@ def summarize(view: View, cursor: Cursor, fit: search.Fit) -> Json:
     matches = Matches(view, cursor.criteria, cursor.newest_id)
     unlisted_sent = view.list_folders(view.tree.within("sent"), seconds=5)
     skim_if_few(view)
-    hits = matches.everything()
-    ids = [hit.id for hit in (hits if cursor.group_by == "folder" else matches.one_each(hits))]
     if cursor.group_by == "list":
-        _skim(view, ids)
-    groups, unknown = _count(view, ids, cursor.group_by)
+        _skim(view, matches.in_bulk(every_copy=True))
+    groups, total, unknown = _count(view, matches, cursor.group_by)
     if cursor.group_by == "month":
         groups.sort(key=lambda group: group.key, reverse=True)
     else:
@@ -87,7 +92,7 @@ def summarize(view: View, cursor: Cursor, fit: search.Fit) -> Json:
         "groupBy": cursor.group_by,
         "groups": shown,
         "groupCount": len(groups),
-        "total": len({hit.original for hit in hits}),
+        "total": total,
         "complete": counted and end >= len(groups),
         "nextCursor": tokens.encode("g", CURSOR, following) if end < len(groups) else None,
         "coverage": covered,
@@ -95,58 +100,58 @@ def summarize(view: View, cursor: Cursor, fit: search.Fit) -> Json:
     }
 
 
-def _skim(view: View, ids: list[int]) -> None:
-    sql = f"SELECT id FROM messages WHERE state != 3 AND state <= {State.LISTED:d}"
-    unread = set(view.catalog.db.column(sql))
-    waiting = [message_id for message_id in ids if message_id in unread]
-    for at in range(0, len(waiting), contents.READ_AT_ONCE):
-        if not view.late:
-            contents.skim(
-                view, view.catalog.records("id", waiting[at : at + contents.READ_AT_ONCE])
-            )
+def _skim(view: View, selections: list[Selection]) -> None:
+    for selection in selections:
+        unread = selection.where(f"m.state <= {State.LISTED:d}")
+        ids = view.catalog.db.column(f"SELECT m.id FROM {unread}", unread.values)
+        for at in range(0, len(ids), contents.READ_AT_ONCE):
+            if not view.late:
+                contents.skim(
+                    view, view.catalog.records("id", ids[at : at + contents.READ_AT_ONCE])
+                )
 
 
-def _facts(view: View, ids: list[int]) -> Iterator[Any]:
-    columns = "id, rank, folder, sender, list, unread, size, header_id, one_click, state"
-    # Reading the table through is quicker than looking up much of it.
-    which = f"WHERE id IN {listed(ids)}" if len(ids) < 10_000 else ""
-    wanted = set(ids)
-    rows = view.catalog.db.rows(f"SELECT {columns} FROM messages {which}")
-    return (row for row in rows if row[0] in wanted)
-
-
-def _count(view: View, ids: list[int], group_by: GroupBy) -> tuple[list[Group], int]:
-    """The groups, and how many of the messages have not been read."""
+def _count(view: View, matches: Matches, group_by: GroupBy) -> tuple[list[Group], int, int]:
+    """The groups, the number of messages, and how many of them have not been read."""
     db, tree = view.catalog.db, view.tree
     senders = {row[0]: row[1:] for row in db.rows("SELECT id, address, name, domain FROM people")}
     written_to = people.written_to(view) - tree.own_addresses
+    known = listed(who for who, (address, *_) in senders.items() if address in written_to)
     sent = listed(folder.key for folder in tree.within("sent"))
-    answered = set(db.column(f"SELECT parent FROM messages WHERE folder IN {sent}")) - {None}
-    namings: dict[str, Callable[..., tuple[str, str]]] = {
-        "sender": lambda sender, *_: (sender[0], sender[1]),
-        "domain": lambda sender, *_: (sender[2], ""),
-        "list": lambda sender, listing, *_: (listing or "", sender[1]),
-        "folder": lambda _, __, key, *___: (tree.by_key[key].id, tree.by_key[key].path),
-        "month": lambda *facts: ("{}-{:02}".format(*time.localtime(facts[3] >> ID_BITS)), ""),
-    }
-    naming, groups, unknown = namings[group_by], dict[str, Group](), 0
-    for _, rank, folder, who, listing, unread, size, name, one_click, state in _facts(view, ids):
-        sender = senders.get(who, ("", "", ""))
-        read = State.SKIMMED <= state < State.UNREADABLE
-        unknown += not read
-        if folder not in tree.by_key or (group_by == "list" and not listing):
-            continue
-        key, label = naming(sender, listing, folder, rank)
-        group = groups.get(key) or groups.setdefault(key, Group(key, label))
-        group.count += 1
-        group.unread += unread
-        group.size += size
-        if rank > group.last_rank:
-            group.last_rank, group.name = rank, label or group.name
-        group.replied = group.replied or sender[0] in written_to or name in answered
-        group.one_click = group.one_click or bool(one_click)
-        group.any_read = group.any_read or read
-    return list(groups.values()), unknown
+    answered = f"SELECT parent FROM messages WHERE folder IN {sent} AND parent IS NOT NULL"
+    # Beside the one max(), SQLite takes m.sender from the newest message.
+    columns = (
+        f"{_KEYS[group_by]}, m.sender, max(m.rank), count(*), total(m.unread), total(m.size), "
+        f"total(m.sender IN {known} OR m.header_id IN ({answered})), total(m.one_click), "
+        f"total(m.state >= {State.SKIMMED:d} AND m.state != {State.UNREADABLE:d})"
+    )
+    groups: dict[str, Group] = {}
+    total = unknown = 0
+    for selection in matches.in_bulk(every_copy=group_by == "folder"):
+        rows = db.rows(f"SELECT {columns} FROM {selection} GROUP BY 1", selection.values)
+        for value, who, rank, count, unread, size, replied, one_click, read in rows:
+            total, unknown = total + count, unknown + count - int(read)
+            if value is None and group_by == "list":
+                continue
+            key, name = _naming(view, group_by, value, senders.get(who, ("", "", "")))
+            group = groups.setdefault(key, Group(key, name))
+            group.count += count
+            group.unread += int(unread)
+            group.size += int(size)
+            if rank > group.last_rank:
+                group.last_rank, group.name = rank, name or group.name
+            group.replied |= bool(replied)
+            group.one_click |= bool(one_click)
+            group.any_read |= bool(read)
+    return list(groups.values()), total, unknown
+
+
+def _naming(view: View, group_by: GroupBy, value: Any, sender: Sequence[str]) -> tuple[str, str]:
+    address, name, domain = sender
+    if group_by == "folder":
+        return view.tree.by_key[value].id, view.tree.by_key[value].path
+    by = {"sender": (address, name), "domain": (domain, ""), "list": (value, name)}
+    return by.get(group_by, (value, ""))
 
 
 def _described(matches: Matches, cursor: Cursor, group: Group) -> Json:

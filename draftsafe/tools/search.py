@@ -12,7 +12,7 @@ from draftsafe.index.view import View
 from draftsafe.mail import Address
 from draftsafe.mail.characters import one_line
 from draftsafe.tools._filters import Filters
-from draftsafe.tools._tool import RESULT_BUDGET, Arguments, Call, Result, fitting, tool
+from draftsafe.tools._tool import RESULT_BUDGET, Arguments, Call, Result, as_text, fitting, tool
 
 MAX_LIMIT = 100
 WAITING_THREADS = 30
@@ -29,7 +29,8 @@ class Search(Filters):
 def _fit(cursor: search.Cursor) -> search.Fit:
     """Leaves room for a cursor and a search ID, which each hold the filters."""
     tokens = 3 * len(search.CURSOR.dump_json(cursor, exclude_defaults=True, ensure_ascii=True))
-    return partial(fitting, budget=RESULT_BUDGET - AROUND_ROWS - tokens)
+    budget = RESULT_BUDGET - AROUND_ROWS - tokens
+    return lambda rows: rows if len(as_text(rows)) <= budget else fitting(rows, budget)
 
 
 @tool("Search mail", effect="reads")
