@@ -52,7 +52,7 @@ def test_the_token_never_goes_to_a_proxy(sandbox):
         env = dict.fromkeys(("HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"), address)
         with sandbox.agent(env=env | {"NO_PROXY": "", "no_proxy": ""}) as agent:
             assert agent.call("list_accounts")["accounts"]
-            assert sandbox.bridge.token not in agent.log
+            assert sandbox.bridge.token not in agent.log.read_text()
         proxy.setblocking(False)
         with pytest.raises(BlockingIOError):
             proxy.accept()
