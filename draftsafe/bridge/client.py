@@ -110,5 +110,5 @@ def _failure(route: str, error: Mapping[str, Any]) -> Failure:
             "Ask the person to update the Draftsafe add-on in Thunderbird.",
         )
     # A newer add-on may know a code that this server does not.
-    code = error["code"] if error["code"] in get_args(Code) else "failed"
+    code: Code = error["code"] if error["code"] in get_args(Code) else "failed"
     return Failure(code, error["message"], error["nextStep"])
