@@ -54,12 +54,15 @@ test("files must be just what was described", async () => {
 });
 
 test("an upload is bounded in size, in number and in time", async (t) => {
-  t.mock.timers.enable(); // Node 18 and 20 disagree on how to name just one timer.
+  // Node 18's own mock timers do not run these.
+  const timers = t.mock.method(globalThis, "setTimeout", () => undefined);
   await addChunk(chunk("c", 0, Buffer.alloc(25 * MIB)));
   await assert.rejects(addChunk(chunk("c", 25 * MIB, "x")), { code: "limit_exceeded" });
   for (const id of "defg") await addChunk(chunk(id, 0, "x"));
   await assert.rejects(addChunk(chunk("h", 0, "x")), { code: "busy" });
-  t.mock.timers.tick(60_000);
+  for (const [act, ms, ...given] of timers.mock.calls.map((call) => call.arguments)) {
+    if (ms <= 60_000) act(...given);
+  }
   assert.deepEqual([..."cdefgh"].flatMap(takeUpload), []);
 });
 
