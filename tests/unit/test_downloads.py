@@ -14,7 +14,7 @@ from draftsafe.tools._downloads import safe_name, save
     [
         ("März 2026.pdf", "März 2026.pdf"),
         ("../../x", "x"),
-        (r"C:\Users\ada\plan.txt", "plan.txt"),
+        (r"C:\Users\you\plan.txt", "plan.txt"),
         ("..", "attachment"),
         (".bashrc", "attachment.bashrc"),
         ("-rf.txt", "rf.txt"),
