@@ -4,6 +4,8 @@ import hashlib
 import random
 import time
 from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 import pytest
 
@@ -13,6 +15,7 @@ from tests.smoke.composing import (
     banner,
     delivered,
     files_of,
+    in_composer,
     local,
     new_mail,
     send,
@@ -178,21 +181,36 @@ def test_new_mail_arrives_as_last_updated(sandbox, agent):
     assert not [name for name in forwarded if name.startswith("X-Mozilla")]
 
 
-def test_25_mib_arrive_intact(sandbox, agent):
-    """Run with -s to see how long they take to reach the composer."""
+def hashes(contents):
+    return {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
+
+
+def attach_25_mib(sandbox, agent):
     noise = random.Random(25)
     files = {f"{n}.bin": noise.randbytes(size * MIB) for n, size in enumerate((10, 10, 5))}
     attachments = [local(sandbox, name, content) for name, content in files.items()]
     began = time.monotonic()
     agent.call("open_compose_for_review", **new_mail(attachments=attachments))
     print(f"25 MiB were in an open composer after {time.monotonic() - began:.1f} s")
+    return hashes(files)
 
-    def hashes(contents):
-        return {name: hashlib.sha256(content).hexdigest() for name, content in contents.items()}
 
+def test_25_mib_reach_the_composer_intact(sandbox, agent):
+    """Run with -s to see how long that takes."""
+    given = attach_25_mib(sandbox, agent)
+    urls = in_composer(
+        sandbox, "window.gAttachmentBucket.itemChildren.map((it) => it.attachment.url)"
+    )
+    held = [Path(unquote(urlparse(url).path)).read_bytes() for url in urls]
+    assert hashes(dict(zip(given, held, strict=True))) == given
+
+
+@pytest.mark.release
+def test_25_mib_reach_the_trap_intact(sandbox, agent):
+    given = attach_25_mib(sandbox, agent)
     # Thunderbird would first ask whether so large a message is meant.
     sandbox.chrome("Services.prefs.setIntPref('mailnews.message_warning_size', 0)")
     try:
-        assert hashes(files_of(send(sandbox).parsed)) == hashes(files)
+        assert hashes(files_of(send(sandbox).parsed)) == given
     finally:
         sandbox.chrome("Services.prefs.clearUserPref('mailnews.message_warning_size')")
