@@ -1,4 +1,4 @@
-"""`draftsafe doctor` names the cause. tests/smoke/test_first_install.py has it with Thunderbird."""
+"""`draftsafe doctor` names the cause. tests/smoke/test_clients.py has it with Thunderbird."""
 
 import json
 import shutil

@@ -1,4 +1,4 @@
-"""`draftsafe setup` in a throwaway home. tests/smoke/test_first_install.py has the whole story."""
+"""`draftsafe setup` in a throwaway home. tests/release/test_first_install.py has the whole story."""
 
 import json
 import os
