@@ -143,10 +143,12 @@ def _install_addon(
     if xpi.native:
         _register_host(computer, ask)
     running = guiding.health()
-    installed = [profile.xpi for profile in profiles if profile.xpi and profile.enabled]
+    installed = [profile.xpi for profile in profiles if profile.xpi]
     old_run = None
     if any(it.makes_needless(xpi) for it in installed):
-        click.echo("The add-on is installed already.")
+        is_on = any(profile.xpi and profile.enabled for profile in profiles)
+        advice = "" if is_on else " Turn it on in Thunderbird, under Add-ons and Themes."
+        click.echo(f"The add-on is installed already.{advice}")
     elif isinstance(running, Failure) or installed or xpi.native:
         guiding.hand_over(xpi)
         old_run = running["run"] if installed and not isinstance(running, Failure) else None

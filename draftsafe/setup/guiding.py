@@ -16,8 +16,9 @@ HEALTH_SECONDS = 10
 STEPS = """\
 The add-on is now at {file}
 In Thunderbird:
-  1. Open the menu ≡ and choose Add-ons and Themes.
-  2. Click the gear ⚙, choose Install Add-on From File, and pick that file.
+  1. Open the main menu and choose Add-ons and Themes.
+  2. Click the gear, choose Install Add-on From File, and pick that file.
+     If Draftsafe is there already, do not remove it first: that erases what it has stored.
   3. Read the prompt, and click Add. {prompt}"""
 FULL_ACCESS = (
     "It speaks of full access, because the add-on opens\n"

@@ -35,6 +35,7 @@ def test_installing_lists_each_option_of_setup(option):
 
 
 def test_troubleshooting_explains_each_code_of_doctor():
-    call = r'(?:broken|warning)\(\s*[\w"-]+,\s*"(\w+)"|fault\(\s*"(\w+)"|Unreachable\(\s*"(\w+)"'
-    codes = {"".join(groups) for groups in found_in(call, "draftsafe/setup", "draftsafe/bridge")}
+    of_doctor = r'(?:(?:broken|warning)\(\s*[\w"-]+,|fault\()\s*"(\w+)"'
+    of_bridge = r'(?:Unreachable|Unanswered)\)?\(\s*"(\w+)"'
+    codes = found_in(of_doctor, "draftsafe/setup") | found_in(of_bridge, "draftsafe/bridge")
     assert set(re.findall(r"^\| `(\w+)`", page("troubleshooting.md"), re.MULTILINE)) == codes

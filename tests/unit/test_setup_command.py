@@ -1,4 +1,4 @@
-"""`draftsafe setup` in a throwaway home. tests/release/test_first_install.py has the whole story."""
+"""`draftsafe setup` in a throwaway home. tests/release/test_first_install.py has the rest."""
 
 import json
 import os
@@ -99,7 +99,9 @@ def test_where_experiments_are_blocked_it_offers_the_native_build(home):
 
 def test_the_addon_is_handed_over_only_when_the_installed_one_will_not_do(home):
     home.install_addon()
-    assert "installed already" in home.setup("--yes").output
+    assert "installed already.\n" in home.setup("--yes").output
+    home.install_addon(active=False)
+    assert "installed already. Turn it on" in home.setup("--yes").output
     assert "Install Add-on From File" in home.setup("--yes", "--native").output
 
 
