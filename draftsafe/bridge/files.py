@@ -14,6 +14,7 @@ from draftsafe.bridge.failure import Unreachable
 
 PROTOCOL = 1
 MAX_FILE_BYTES = 4096  # Real ones are under 200.
+FLATPAKS = ("org.mozilla.Thunderbird", "org.mozilla.thunderbird", "org.mozilla.thunderbird_esr")
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,128}")
 _RESTART = "Restart Thunderbird, which writes the file again."
 
@@ -49,7 +50,7 @@ def candidates(environ: Mapping[str, str], home: Path, platform: str = sys.platf
             Path(environ.get("XDG_STATE_HOME") or home / ".local/state"),
             home / ".local/state",
             home / "snap/thunderbird/common",
-            home / ".var/app/org.mozilla.Thunderbird/.local/state",
+            *(home / ".var/app" / name / ".local/state" for name in FLATPAKS),
         ]
     return [base / "draftsafe-mcp/connection.json" for base in dict.fromkeys(bases)]
 

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from draftsafe.bridge.files import FLATPAKS
 from draftsafe.setup.addon import ADDON_ID, Xpi, read_xpi
 from draftsafe.setup.computer import Computer
 
-FLATPAKS = ("org.mozilla.Thunderbird", "org.mozilla.thunderbird_esr")
 _BLOCKS_EXPERIMENTS = re.compile(
     r'^user_pref\("extensions\.experiments\.suppressed",\s*true\)', re.M
 )

@@ -10,7 +10,9 @@ from base64 import b64decode, b64encode
 
 import pytest
 
+from draftsafe.bridge.files import candidates
 from draftsafe.bridge.host import HOST_PROTOCOL
+from draftsafe.bridge.publishing import connection_file
 
 
 class Host:
@@ -73,3 +75,18 @@ def test_at_its_end_it_removes_only_its_own_connection_file(host, replaced):
     left = {path.name: path.read_text() for path in host.file.parent.iterdir()}
     theirs = {"connection.json": "theirs"} if replaced else {}
     assert left == {"settings-ab12.json": "settings"} | theirs
+
+
+@pytest.mark.parametrize(
+    "environ",
+    [
+        {"SNAP_NAME": "thunderbird"},
+        {"FLATPAK_ID": "org.mozilla.Thunderbird"},
+        {"FLATPAK_ID": "org.mozilla.thunderbird"},
+        {"FLATPAK_ID": "org.mozilla.thunderbird_esr"},
+    ],
+    ids=str,
+)
+def test_a_server_outside_the_package_looks_where_the_file_is_written(tmp_path, environ):
+    """S1"""
+    assert connection_file(environ, tmp_path) in candidates({}, tmp_path, "linux")[1:]

@@ -116,6 +116,7 @@ def test_a_wait_that_runs_out_is_a_failure(home):
         ("linux", ".config/thunderbird", "package"),
         ("linux", "snap/thunderbird/common/.thunderbird", "Snap"),
         ("linux", ".var/app/org.mozilla.Thunderbird/.thunderbird", "Flatpak"),
+        ("linux", ".var/app/org.mozilla.thunderbird_esr/.thunderbird", "Flatpak"),
         ("darwin", "Library/Thunderbird", "macOS"),
         ("win32", "AppData/Roaming/Thunderbird", "Windows"),
     ],
