@@ -340,7 +340,8 @@ def test_the_marker_comes_back_from_no_tool_no_route_and_no_file(box, scene, age
 
     assert not leaks(read + acted), json.dumps(leaks(read + acted), indent=1)
     assert files_with_marker(box) == []
-    odd = {name: answer for name, _, answer in acted if refusal(answer) not in REFUSALS}
+    planned = '"status":"refused"'  # Any other invalid_argument is a slip in this file.
+    odd = {n: it for n, _, it in acted if refusal(it) not in REFUSALS and planned not in it}
     assert not odd, json.dumps(odd, indent=1)
     for name, given, answer in read + acted:
         if {given.get("message_id"), given.get("reply_to_message_id")} & {*scene.ids}:
@@ -353,6 +354,7 @@ def test_the_marker_comes_back_from_no_tool_no_route_and_no_file(box, scene, age
     }
 
 
+@pytest.mark.release
 def test_with_thunderbird_closed_the_index_is_purged_before_it_answers(box, scene, agent):
     """The server never saw the hiding happen: it has only the file that the add-on left."""
     indexed(agent)
@@ -419,6 +421,7 @@ def test_hiding_follows_mail_and_folders_as_they_move(box, vault):
     assert listed(box, everything) == {freed.message_id}
 
 
+@pytest.mark.release
 def test_read_mail_that_reaches_a_hidden_imap_folder_unannounced_hides_its_copy(box):
     """As under a Gmail label: Thunderbird tells add-ons only of mail that is new."""
     imap, message = box.imap, letter("Labelled")

@@ -138,6 +138,7 @@ def test_first_use_asks_and_the_reply_then_goes_exactly_once(sandbox, clock, cau
     assert overview(sandbox)["notices"] == []
 
 
+@pytest.mark.release
 def test_an_imap_draft_goes_after_a_restart_and_waits_while_offline(
     sandbox, allowed, clock, caught
 ):
@@ -247,6 +248,7 @@ def test_twelve_hours_late_is_never_sent(sandbox, allowed, clock, caught):
     wait_for(lambda: "!" in sandbox.background.eval("messenger.browserAction.getBadgeText({})"))
 
 
+@pytest.mark.release
 def test_a_withdrawn_permission_sends_nothing(sandbox, allowed, clock, caught):
     item = schedule(sandbox, "Withdrawn")
     sandbox.revoke("compose.send")
@@ -255,6 +257,7 @@ def test_a_withdrawn_permission_sends_nothing(sandbox, allowed, clock, caught):
     assert (caught(), folders_of(sandbox, item)) == ([], ["account1://Drafts"])
 
 
+@pytest.mark.release
 def test_a_deleted_identity_is_not_replaced_by_another(sandbox, allowed, clock, caught):
     create = "messenger.identities.create('account1', { email: 'brief@work.example' })"
     identity = sandbox.seeder.eval(create)["id"]
@@ -265,6 +268,7 @@ def test_a_deleted_identity_is_not_replaced_by_another(sandbox, allowed, clock, 
     assert caught() == []
 
 
+@pytest.mark.release
 def test_a_message_that_the_server_refuses_is_not_tried_again(sandbox, allowed, clock):
     item = schedule(sandbox, "Refused")
     before = len(sandbox.trap.connections)
@@ -301,12 +305,12 @@ def test_only_a_sendable_message_that_the_person_saw_is_scheduled(sandbox, allow
 
 # Each holds Send later for ever just before or after one of its calls into Thunderbird.
 STEPS = [
-    pytest.param("storage.local", "set", "before", 1, marks=pytest.mark.release),
-    pytest.param("storage.local", "set", "after", 0, marks=pytest.mark.release),
-    pytest.param("compose", "beginNew", "after", 0, marks=pytest.mark.release),
-    pytest.param("compose", "sendMessage", "before", 0, marks=pytest.mark.release),
-    pytest.param("compose", "sendMessage", "after", 1),
-    pytest.param("messages", "move", "before", 1, marks=pytest.mark.release),
+    ("storage.local", "set", "before", 1),
+    ("storage.local", "set", "after", 0),
+    ("compose", "beginNew", "after", 0),
+    ("compose", "sendMessage", "before", 0),
+    ("compose", "sendMessage", "after", 1),
+    ("messages", "move", "before", 1),
 ]
 STALL = """
 const owner = api.split(".").reduce((it, key) => it[key], messenger);
@@ -321,6 +325,7 @@ owner[name] = async (...given) => {
 
 
 @pytest.mark.parametrize(("api", "name", "when", "times"), STEPS)
+@pytest.mark.release
 def test_killed_while_sending_it_goes_at_most_once(new_sandbox, api, name, when, times):
     sandbox = new_sandbox(sample=False)
     sandbox.grant("compose.send")

@@ -101,7 +101,12 @@ def test_the_message_view_snoozes_and_the_toolbar_returns_it(sandbox):
 
 
 @pytest.mark.parametrize(
-    "folder", ["Drafts", "account2://Unsent Messages", "Templates", "Trash", "Junk", "Trash/Old"]
+    "folder",
+    ["Drafts"]
+    + [
+        pytest.param(folder, marks=pytest.mark.release)
+        for folder in ("account2://Unsent Messages", "Templates", "Trash", "Junk", "Trash/Old")
+    ],
 )
 def test_an_unsafe_source_is_refused(sandbox, folder):
     message = seeded(sandbox, folder)
@@ -131,6 +136,7 @@ return pane.gDBView?.rowCount;
 """
 
 
+@pytest.mark.release
 def test_a_saved_search_is_neither_destination_nor_source(sandbox):
     name = unique("Searched")
     message = seeded(sandbox, f"account3://{name}")
@@ -147,6 +153,7 @@ def test_a_saved_search_is_neither_destination_nor_source(sandbox):
     assert place(sandbox, message) == [(f"account3://{name}", True)]
 
 
+@pytest.mark.release
 def test_the_person_is_told_when_the_snoozed_folder_is_gone(sandbox, clock):
     message = seeded(sandbox, "account3://Inbox")
     snooze_for_an_hour(sandbox, message)
