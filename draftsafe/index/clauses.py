@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from draftsafe.index.catalog import ID_BITS, RECIPIENT, SENDER, rank_of
+from draftsafe.index.catalog import ID_BITS, RECIPIENT, SENDER, UNREAD_STATES, rank_of
 from draftsafe.index.database import listed
 from draftsafe.index.entries import digest
 from draftsafe.index.query import Criteria, Term, Who, who
@@ -56,7 +56,9 @@ def placed(criteria: Criteria, folders: Iterable[int], start: Selection | None =
 def matching(criteria: Criteria, folders: Iterable[int]) -> Selection:
     """By everything, as far as the catalog knows each message."""
     wanted = [_phrase(term) for term in criteria.terms if not term.excluded]
-    wanted += [f"subject : {_phrase(term)}" for term in criteria.subject_terms]
+    in_subject = criteria.subject_terms
+    is_reply = len(in_subject) > 1 and in_subject[0] == Term(("re",))
+    wanted += [f"subject : {_phrase(term)}" for term in in_subject[is_reply:]]
     unwanted = " OR ".join(_phrase(term) for term in criteria.terms if term.excluded)
     found = Selection()
     if wanted:
@@ -65,6 +67,9 @@ def matching(criteria: Criteria, folders: Iterable[int]) -> Selection:
         found = found.where("words MATCH ?", expression)
     elif unwanted:
         found = found.where("m.rank NOT IN (SELECT rowid FROM words(?))", unwanted)
+    if is_reply:  # Thunderbird's own subjects lack their `Re:`.
+        replies = "SELECT rowid FROM words('subject : re')"
+        found = found.where(f"(m.state IN {listed(UNREAD_STATES)} OR +m.rank IN ({replies}))")
     for role, text in ((SENDER, criteria.sender), (RECIPIENT, criteria.recipient)):
         if text:
             people, values = people_like(who(text))

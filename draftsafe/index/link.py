@@ -24,10 +24,10 @@ class Link:
         self._stamped = 0.0
         self._unsent: deque[Json] = deque(maxlen=MAX_UNSENT_LINES)
 
-    def sync(self, log: Json | None = None) -> tuple[Store, Failure | None]:
+    def sync(self, log: Json | None, seconds: float) -> tuple[Store, Failure | None]:
         """The store; and why Thunderbird could not be asked, if the index must answer alone."""
         try:
-            return self._follow(log), None
+            return self._follow(log, seconds), None
         except Failure as failure:
             if failure.code not in ("not_connected", "forbidden"):
                 raise
@@ -69,11 +69,11 @@ class Link:
                 remove(damaged.path)
                 damaged.path.with_name(DAMAGE_NOTE).touch(0o600)
 
-    def _follow(self, log: Json | None) -> Store:
+    def _follow(self, log: Json | None, seconds: float) -> Store:
         for _ in range(MAX_ROUNDS):
             store = self.store
             asked = store.ids.db.note("cursor") if store else None
-            answer = self.bridge.call("journal", {"cursor": asked, "log": log})
+            answer = self.bridge.call("journal", {"cursor": asked, "log": log}, seconds)
             log = None
             terms = Terms(answer["profile"], answer["revision"], answer["index"])
             if store is not self._open(terms) or store is None:

@@ -28,6 +28,7 @@ from draftsafe.mail import Message, read_message
 T = TypeVar("T")
 
 WORK_SECONDS = 25  # For reading in one call. One more answer from Thunderbird may follow it.
+STATUS_SECONDS = 8  # So that check_connection answers in time while Thunderbird is frozen.
 IDLE_SECONDS = 2
 RETRY_SECONDS = 3600
 MAX_YIELD_SECONDS = 5
@@ -88,7 +89,7 @@ class Mailbox:
     def status(self) -> Json:
         """Never fails."""
         try:
-            found = self.consult(progress.status)
+            found = self.consult(progress.status, time.monotonic() + STATUS_SECONDS)
         except Failure as failure:
             found = progress.without_index(
                 self._link.index_wanted, self.bridge.published(), failure
@@ -154,7 +155,9 @@ class Mailbox:
         end = min(deadline or float("inf"), time.monotonic() + WORK_SECONDS)
         for _ in range(3):  # Each database may be damaged.
             try:
-                store, unreachable = self._link.sync(line)
+                store, unreachable = self._link.sync(
+                    line, max(end - time.monotonic(), STATUS_SECONDS)
+                )
                 return work(View(store, self.bridge, self.documents, end, unreachable))
             except Damaged as damaged:
                 self._link.discard(damaged)

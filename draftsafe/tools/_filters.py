@@ -12,6 +12,7 @@ from draftsafe.tools._tool import Arguments
 
 MAX_FILTER_CHARACTERS = 2000
 Text = Annotated[str, Field(max_length=MAX_FILTER_CHARACTERS)]
+Person = Annotated[str, Field(max_length=500)]
 _DAY = re.compile(r"(\d{4})([-/.])(\d{1,2})\2(\d{1,2})")
 _DAY_AND_MONTH_FIRST = re.compile(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b")
 
@@ -19,8 +20,8 @@ _DAY_AND_MONTH_FIRST = re.compile(r"\d{1,2}[-/.]\d{1,2}[-/.]\d{2,4}\b")
 class Filters(Arguments):
     query: Text = ""
     subject: Text = ""
-    sender: Text = Field("", alias="from")
-    to: Text = ""
+    sender: Person = Field("", alias="from")
+    to: Person = ""
     header_message_id: Text = ""
     account_id: Text = ""
     folder: Text = ""

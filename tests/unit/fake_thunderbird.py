@@ -92,7 +92,7 @@ class FakeThunderbird:
             "size": len(message.raw),
             "number": message.number,
             "run": self.run,
-            "subject": headers.subject if self.subjects else None,
+            "subject": headers.subject.removeprefix("Re: ") if self.subjects else None,
             "author": spelled(headers.sender),
             "recipients": list(map(spelled, headers.to)),
             "ccList": list(map(spelled, headers.cc)),

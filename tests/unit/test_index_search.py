@@ -252,6 +252,14 @@ def test_subjects_come_from_the_mail_where_thunderbirds_may_be_decrypted(thunder
     assert subjects([ask(mailbox, subject="outer", fast=True)]) == ["Outer"]
 
 
+def test_a_reply_is_found_by_its_subject_before_it_is_read(thunderbird, mailbox):
+    thunderbird.add("A", dated(0, "Tide"), dated(1, "Re: Tide"))
+    assert subjects([ask(mailbox, subject="Re: Tide")]) == ["Re: Tide"]
+    thunderbird.fetch_bodies = False
+    thunderbird.add("A", dated(2, "Re: Moon"))
+    assert ask(mailbox, subject="Re: Moon")["total"] == 1
+
+
 def test_each_group_stands_for_just_its_mail(thunderbird, mailbox):
     leave = {
         "List-Id": "<news.test>",
