@@ -127,13 +127,14 @@ test("each change sees the tree that the earlier ones leave", () => {
 });
 
 test("the account is never guessed", () => {
-  const of = (folder, given, into) =>
+  const of = (folder, given, into = "New") =>
     accountFor([{ action: "merge", folder, into }], [work, home], given).id;
   assert.deepEqual(
     [of("A"), of("account2://Old"), of("Old", "account2")],
     ["account1", "account2", "account2"],
   );
   assert.throws(() => of("Old"), { code: "ambiguous" });
+  assert.throws(() => of(undefined), { code: "invalid_argument", message: /takes folder/ });
   assert.throws(() => of("account1://Old", undefined, "account2://Old"), {
     code: "invalid_argument",
   });

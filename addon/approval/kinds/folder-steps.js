@@ -35,6 +35,7 @@ function isRoot({ action, folder = "" }, accountId) {
 
 /** @param {Change[]} changes @param {Account[]} accounts Those that agents see. @param {string} [given] */
 export function accountFor(changes, accounts, given) {
+  changes.forEach(requireFields);
   const names = changes.flatMap(({ folder, into }) => [folder ?? "", into ?? ""]);
   const named = new Set([given, ...names.map((name) => accountIn(`${name}://`))].filter(Boolean));
   if (named.size > 1) {
