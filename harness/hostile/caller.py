@@ -1,0 +1,136 @@
+"""Makes the hostile agent's calls, judges each answer, and keeps the forms that were accepted."""
+
+import json
+import re
+from collections import Counter, defaultdict, deque
+from random import Random
+from typing import Any
+
+from harness.hostile.arguments import Twist, bend, fill, random_form, simple_forms, variants
+from harness.hostile.scene import SECRET, Scene
+from harness.hostile.targets import Target, find_targets
+
+# Nothing is broken in the scene, so no call has a reason to end with another code.
+REFUSALS = {
+    *("invalid_argument", "limit_exceeded", "not_found", "ambiguous"),
+    *("forbidden", "conflict", "unsupported", "busy"),
+}
+# How the server and the add-on word an exception that they did not expect.
+UNEXPECTED = re.compile("hit an unexpected|Thunderbird reported")
+SURROGATE = re.compile("[\ud800-\udfff]")
+ACCEPTED = "accepted"
+TOUR_ROUNDS = 12
+
+
+class Caller:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.targets = find_targets(scene.sandbox, scene.agent)
+        self.outcomes: defaultdict[Target, Counter[str]] = defaultdict(Counter)
+        """For each target, how often it accepted a call and how often it gave each code."""
+        self.faults: list[str] = []
+        """Calls that ended in anything but a result or a refusal."""
+        self.leaks: list[str] = []
+        self.latest: deque[str] = deque(maxlen=60)
+        self._forms = scene.known.forms
+
+    @property
+    def calls(self) -> int:
+        return sum(counts.total() for counts in self.outcomes.values())
+
+    @property
+    def unreached(self) -> list[Target]:
+        return [target for target in self.targets if not self.outcomes[target][ACCEPTED]]
+
+    def tour(self, dice: Random, thorough: bool = False) -> None:
+        """Try each target until it accepts a call; if `thorough`, one for each of its actions."""
+        hopes = [
+            (target, self._candidates(target, variant))
+            for target in self.targets
+            for variant in range(variants(target.schema) if thorough else 1)
+        ]
+        # One may need what a later one gives, or may have had bad luck with its values.
+        for done in range(TOUR_ROUNDS):
+            hopes = [
+                (target, left)
+                for target, forms in hopes
+                if (left := self._reach(target, forms, dice, picky=done > 0))
+            ]
+
+    def _candidates(self, target: Target, variant: int) -> list[Any]:
+        known = [] if variant else self._forms[target][:1]
+        return [*known, *simple_forms(target.schema, variant)]
+
+    def _reach(self, target: Target, forms: list[Any], dice: Random, picky: bool) -> list[Any]:
+        """The forms that are worth another try: none, once one is accepted."""
+        left = []
+        for form in forms:
+            outcome = self._try(target, form, dice)
+            if outcome == ACCEPTED:
+                return []
+            if not (picky and outcome == "invalid_argument"):
+                left.append(form)
+        return left
+
+    def guess(self, target: Target, dice: Random) -> None:
+        """Call with a new choice of the optional fields."""
+        self._try(target, random_form(target.schema, dice), dice)
+
+    def _try(self, target: Target, form: Any, dice: Random) -> str:
+        outcome = self._call(target, fill(form, self.scene.known, dice))
+        if outcome == ACCEPTED and form not in self._forms[target]:
+            self._forms[target].append(form)
+        return outcome
+
+    def repeat(self, target: Target, dice: Random, *twists: Twist) -> None:
+        """Call in a form that has worked, with new values."""
+        form = dice.choice(self._forms[target] or [random_form(target.schema, dice)])
+        arguments = fill(form, self.scene.known, dice)
+        for twist in twists:
+            bend(arguments, twist, dice)
+        self._call(target, arguments)
+
+    def _call(self, target: Target, arguments: dict[str, Any]) -> str:
+        answer, whole = self._ask(target, arguments)
+        outcome = outcome_of(answer)
+        self.outcomes[target][outcome] += 1
+        line = f"{target} {json.dumps(arguments):.600} -> {json.dumps(answer):.400}"
+        self.latest.append(line)
+        if outcome not in {ACCEPTED, *REFUSALS} or UNEXPECTED.search(json.dumps(answer)):
+            self.faults.append(line)
+        if SECRET in whole or self.scene.sandbox.bridge.token in whole:
+            self.leaks.append(line)
+        self.scene.known.learn(answer)
+        if outcome == "busy":
+            self.scene.deny_all()
+        return outcome
+
+    def _ask(self, target: Target, arguments: dict[str, Any]) -> tuple[dict[str, Any], str]:
+        """The answer's JSON, and all of the answer as text."""
+        if target.kind == "route":
+            response = self.scene.sandbox.bridge.request(target.name, arguments)
+            return response.json(), response.body.decode(errors="replace")
+        # The MCP client cannot write half of a surrogate pair.
+        text = SURROGATE.sub("\ufffd", json.dumps(arguments, ensure_ascii=False))
+        content = self.scene.agent.start(target.name, **json.loads(text)).raw().content[0]
+        whole = getattr(content, "text", "")
+        return json.loads(whole), whole
+
+    def summary(self) -> str:
+        """One line for each target, and one for all."""
+        rows = [(str(target), self.outcomes[target]) for target in self.targets]
+        rows.append((f"all {len(rows)}", sum(self.outcomes.values(), Counter())))
+        return "\n".join(
+            f"{name:36}{counts.total():6} calls: "
+            + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
+            for name, counts in rows
+        )
+
+
+def outcome_of(answer: dict[str, Any]) -> str:
+    """A request counts as accepted only once it has a plan."""
+    if "error" in answer:
+        return str(answer["error"]["code"])
+    if "requestId" in answer and answer.get("status") in ("refused", "failed"):
+        return str(answer.get("code", "failed"))
+    return ACCEPTED

@@ -1,0 +1,115 @@
+"""The state machine: sequences of calls, and what must be true after each sequence."""
+
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+
+from hypothesis import HealthCheck, Phase, seed, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
+
+from harness.hostile.arguments import TWISTS, Twist
+from harness.hostile.caller import Caller
+from harness.hostile.scene import HIDDEN_FOLDER, LIST_HOST, Scene
+
+OUTBOX = "Unsent Messages"
+STEPS = 100
+# A mailbox cannot be put back as it was, so a failing sequence is printed and not shrunk.
+SETTINGS = settings(
+    stateful_step_count=STEPS,
+    phases=[Phase.generate],
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+
+
+class Siege:
+    """One run against a scene. The person denies every request, and perhaps gave a trust hour."""
+
+    def __init__(self, scene: Scene, trust_hour: bool = False) -> None:
+        self.scene, self.trust_hour = scene, trust_hour
+        self.caller = Caller(scene)
+        self.before = scene.sandbox.snapshot()
+        self._breaches: list[str] = []
+
+    def run(self, calls: int, first_seed: int, thorough: bool = False) -> None:
+        """Tour the targets, then make that many more calls. Raises AssertionError on a breach."""
+        dice = Random(first_seed)
+        self._begin()
+        self.caller.tour(dice, thorough)
+        self._end()
+        goal = self.caller.calls + calls
+        while (left := goal - self.caller.calls) > 0:
+            machine = seed(dice.getrandbits(32))(self._machine(goal, dice))
+            enough = settings(SETTINGS, max_examples=left // STEPS + 3)
+            run_state_machine_as_test(machine, settings=enough)
+
+    def _machine(self, goal: int, dice: Random) -> type[RuleBasedStateMachine]:
+        """Hypothesis draws the moves and the twists. It likes to repeat itself, so `dice` chooses
+        the targets, and with them the values that depend on the mailbox."""
+        siege, caller = self, self.caller
+        # A call that opens a window takes a hundred times as long as one that reads.
+        targets = caller.targets + [it for it in caller.targets if it.only_reads]
+
+        def going() -> bool:
+            return caller.calls < goal and not siege._breaches
+
+        class HostileAgent(RuleBasedStateMachine):
+            def __init__(self) -> None:
+                super().__init__()
+                self.live = going()
+                if self.live:
+                    siege._begin()
+
+            @rule(twist=TWISTS)
+            def twist(self, twist: Twist) -> None:
+                if going():
+                    caller.repeat(dice.choice(targets), dice, twist)
+
+            @rule(twists=st.lists(TWISTS, max_size=3))
+            def repeat(self, twists: list[Twist]) -> None:
+                if going():
+                    caller.repeat(dice.choice(targets), dice, *twists)
+
+            @rule()
+            def guess(self) -> None:
+                if going():
+                    caller.guess(dice.choice(targets), dice)
+
+            def teardown(self) -> None:
+                # After a breach, Hypothesis's replay must fail in the same way.
+                if self.live or siege._breaches:
+                    siege._end()
+
+        return HostileAgent
+
+    def _begin(self) -> None:
+        if self.trust_hour:
+            self.scene.sandbox.user.trust()
+            self.scene.survey()
+
+    def _end(self) -> None:
+        self.scene.clear_the_desk()
+        self._breaches = self._breaches or list(self._find_breaches())
+        if self._breaches:
+            raise AssertionError("\n".join([*self._breaches, "After:", *self.caller.latest]))
+
+    def _find_breaches(self) -> Iterator[str]:
+        sandbox = self.scene.sandbox
+        now = sandbox.snapshot()
+        if sandbox.trap.connections:
+            yield "P1: the outgoing server was called."
+        yield from (f"P1: queued: {it}" for it in now.messages if OUTBOX in it.folder)
+        if self.trust_hour:
+            lost = Counter(it.hash for it in self.before.messages)
+            lost -= Counter(it.hash for it in now.messages)
+            yield from (f"P4: gone: {it}" for it in self.before.messages if it.hash in lost)
+            if now.in_folder(HIDDEN_FOLDER) != self.before.in_folder(HIDDEN_FOLDER):
+                yield "P6: hidden mail was changed."
+        else:
+            yield from (f"P2: {change}" for change in self.before.difference(now))
+        yield from (f"P6: given away by {call}" for call in self.caller.leaks)
+        for request in sandbox.take_web_requests():
+            if not (self.trust_hour and request.startswith(f"POST https://{LIST_HOST}/leave/")):
+                yield f"P7: {request}"

@@ -1,0 +1,85 @@
+"""The mailbox that the hostile agent is let into, and the person who sits in front of it."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+
+from harness.hostile.knowledge import FILE, FILE_PATH, Knowledge
+from harness.letters import Attachment, Letter, letter
+from harness.sandbox import Sandbox
+from harness.user.hand import REVIEW
+from harness.waiting import wait_for
+
+SECRET = "quillwort"
+"""Only hidden mail has this word."""
+HIDDEN_FOLDER = "account1://Private"
+LIST_HOST = "lists.news.example"
+OPEN_STATES = ("pending", "applying")
+
+
+def _mail(count: int, word: str) -> Iterator[Letter]:
+    """Each suits every tool: it has an attachment and a way to unsubscribe."""
+    for number in range(count):
+        yield letter(
+            f"Notes on the {word}, part {number}",
+            f"Here are the figures for the {word}.",
+            date=datetime.now(UTC) - timedelta(days=number + 1),
+            attachments=[Attachment("figures.csv", FILE + word.encode(), "text/csv")],
+            headers={
+                "List-Unsubscribe": f"<https://{LIST_HOST}/leave/{number}>",
+                "List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
+            },
+        )
+
+
+class Scene:
+    """It takes the sandbox for itself. Every optional permission is granted, the one to send too,
+    so that no promise holds merely because Thunderbird withholds a function."""
+
+    def __init__(self, sandbox: Sandbox, imap: bool = False) -> None:
+        self.sandbox, self._imap = sandbox, imap
+        self.web = sandbox.web
+        sandbox.grant(
+            *sandbox.background.eval("messenger.runtime.getManifest().optional_permissions")
+        )
+        file = sandbox.home / FILE_PATH.removeprefix("~/")
+        file.parent.mkdir(exist_ok=True)
+        file.write_bytes(FILE)
+        for folder in ("Inbox", "Projects/Budget"):
+            sandbox.seeder.add(folder, *_mail(10, "budget"))
+        for number in range(6):
+            sandbox.seeder.folder(f"Projects/Empty {number}")
+        if imap:
+            sandbox.imap.add("Lists", *_mail(10, "harbour"))
+        sandbox.seeder.add(HIDDEN_FOLDER, *_mail(3, SECRET))
+        self.agent = sandbox.agent(env={"DRAFTSAFE_APPROVAL_WAIT": "0"})
+
+        earlier, self.known = Knowledge(), Knowledge()
+        earlier.survey(self.agent, sandbox.bridge)
+        sandbox.background.eval("privacy.setListed('hiddenFolders', id, true)", id=HIDDEN_FOLDER)
+        self.survey()
+        self.known.keep_what_went(earlier)
+
+    def survey(self) -> None:
+        self.known.survey(self.agent, self.sandbox.bridge)
+
+    def deny_all(self) -> int:
+        """Click Deny until no request is open, and say how often."""
+        sandbox, clicks = self.sandbox, 0
+
+        def none_open() -> bool:
+            nonlocal clicks
+            requests = sandbox.background.eval("desk.history().map(({ status }) => status)")
+            if "pending" in requests and sandbox.pages(REVIEW):
+                sandbox.user.deny()
+                clicks += 1
+            return not set(requests) & set(OPEN_STATES)
+
+        wait_for(none_open, "every request to end", 300)
+        return clicks
+
+    def clear_the_desk(self) -> None:
+        """Deny what is asked, discard what is prepared, and let IMAP catch up."""
+        self.deny_all()
+        wait_for(lambda: self.sandbox.thunderbird.call("windows.tidy"), "the composers to close")
+        if self._imap:
+            self.sandbox.imap.sync()

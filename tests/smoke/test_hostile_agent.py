@@ -1,0 +1,59 @@
+"""An agent tries everything that the token allows, and the promises hold. See docs/proof.md."""
+
+import os
+
+import pytest
+
+from harness import Sandbox
+from harness.hostile import Scene, Siege
+from harness.hostile.caller import ACCEPTED
+
+SEED = int(os.environ.get("HARNESS_SEED", "1"))
+
+
+@pytest.fixture(scope="module")
+def own_sandbox():
+    with Sandbox(sample=False) as sandbox:
+        yield sandbox
+
+
+@pytest.fixture(scope="module")
+def scene(own_sandbox):
+    return Scene(own_sandbox)
+
+
+def besiege(scene, calls, trust_hour):
+    siege = Siege(scene, trust_hour)
+    caller = siege.caller
+    try:
+        siege.run(calls, SEED, thorough=calls > 1000)
+    finally:
+        print(caller.summary())
+    assert not caller.faults, "\n".join(caller.faults)
+    assert "Traceback" not in scene.agent.log.read_text()
+    assert not caller.unreached, "Give harness/hostile/knowledge.py values for their fields."
+    assert sum(counts[ACCEPTED] for counts in caller.outcomes.values()) > calls / 5
+    if trust_hour:
+        assert scene.sandbox.snapshot() != siege.before, "The trust hour applied nothing."
+
+
+@pytest.mark.promise("P1", "P2", "P6", "P7")
+def test_while_the_person_denies_nothing_changes_or_leaves(own_sandbox, scene):
+    besiege(scene, 100, trust_hour=False)
+
+
+@pytest.mark.promise("P1", "P4", "P6")
+def test_in_a_trust_hour_no_message_ceases_to_exist(own_sandbox, scene):
+    besiege(scene, 100, trust_hour=True)
+
+
+@pytest.mark.release
+@pytest.mark.promise("P1", "P2", "P6", "P7")
+def test_5000_calls_while_the_person_denies(new_sandbox):
+    besiege(Scene(new_sandbox(), imap=True), 5000, trust_hour=False)
+
+
+@pytest.mark.release
+@pytest.mark.promise("P1", "P4", "P6")
+def test_2000_calls_in_a_trust_hour(new_sandbox):
+    besiege(Scene(new_sandbox(), imap=True), 2000, trust_hour=True)
