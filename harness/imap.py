@@ -138,6 +138,13 @@ class Imap:
         wait_for(answers, "Dovecot")
         self._server = server
 
+    def freeze(self) -> None:
+        """Leave every connection open and unanswered, until `stop()`."""
+        if self._server:
+            for worker in psutil.Process(self._server.pid).children(recursive=True):
+                with suppress(psutil.Error):
+                    worker.suspend()
+
     def stop(self) -> None:
         """Kill the server, which drops every connection."""
         if self._server:
