@@ -1,6 +1,7 @@
 """The steps of `release check`, quickest first. A new one is a function and a row in `STEPS`."""
 
 import json
+import re
 import shutil
 from email import message_from_bytes
 from pathlib import Path
@@ -133,7 +134,7 @@ def rehearse(subject: Subject) -> None:
 
 
 def tests(subject: Subject) -> str:
-    """Both tiers, less tests/smoke, which the next step runs on the artefacts."""
+    """Both tiers, less tests/smoke, which the last step runs on the artefacts."""
     options = ("-q", "-n", "auto", "--dist=worksteal", *BOTH_TIERS, "--ignore", "tests/smoke")
     output = run(tool("pytest"), *options, cwd=subject.root)
     return output.splitlines()[-1]
@@ -182,6 +183,14 @@ def judge_smoke(path: Path, artefacts: list[Path], least_runs: int) -> str:
     return ", ".join(f"{outcomes.count('passed')} passed on {name}" for name, outcomes in runs)
 
 
+def sabotage(subject: Subject) -> str:
+    """The exit status is not enough: it must say that it tried some, and caught them all."""
+    last = python("-m", "harness.sabotage", cwd=subject.root).strip().rpartition("\n")[2]
+    if not re.fullmatch(r"([1-9]\d*) of \1 sabotages caught", last):
+        raise ReleaseError(f"The sabotage run did not say that all were caught: {last!r}")
+    return last
+
+
 STEPS = (
     Step("changelog", changelog),
     Step("clean-tree", clean_tree),
@@ -195,5 +204,6 @@ STEPS = (
     Step("rehearsal", rehearse),
     Step("tests", tests),
     Step("pythons", other_pythons),
+    Step("sabotage", sabotage),
     Step("smoke", smoke),
 )

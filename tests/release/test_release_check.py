@@ -136,6 +136,12 @@ def break_pythons(project):
     return "1 failed, 1 passed"
 
 
+def break_sabotage(project):
+    project.write("harness/__init__.py", "")
+    project.write("harness/sabotage.py", "print('0 of 0 sabotages caught')")
+    return "did not say that all were caught: '0 of 0"
+
+
 def break_smoke(project):
     project.write("harness/__init__.py", "")
     project.write("harness/smoke.py", "")  # It exits with 0, having done nothing.

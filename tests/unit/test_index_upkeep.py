@@ -160,6 +160,7 @@ def test_a_search_with_thunderbird_closed_is_logged_later(thunderbird, server):
     assert thunderbird.log[-1] == {"kind": "search", "text": "tide"}
 
 
+@pytest.mark.promise("P6")
 @pytest.mark.parametrize("running", [True, False])
 def test_a_new_revision_purges_every_byte(thunderbird, server, files, running):
     secret, _ = thunderbird.add("Zebra", letter("Zebra", message_id="Zebra@x.test"), letter())

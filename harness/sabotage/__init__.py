@@ -1,0 +1,1 @@
+"""Removes each guard in turn, in a scratch copy, and shows that a check catches it."""
