@@ -26,8 +26,9 @@ const agents = reachedFrom(
 );
 
 test("one module sends, and the person's features reach it", () => {
+  // `tabs.sendMessage` talks to a script in a window, and has nothing to do with mail.
   assert.deepEqual(
-    scripts.filter((name) => /\bsendMessage\b/.test(code(name))),
+    scripts.filter((name) => /(?<!\btabs\.)\bsendMessage\b/.test(code(name))),
     [SENDER],
   );
   assert.ok(reachedFrom("features/start.js").includes(SENDER));

@@ -276,9 +276,8 @@ def test_a_message_that_the_server_refuses_is_not_tried_again(sandbox, allowed, 
     with sandbox.trap.user_sending():
         clock.set_date(HOUR)
         wait_for(lambda: sandbox.thunderbird.call("windows.dialogText"))
-        sandbox.screen.press("Return")
-        wait_for(lambda: not sandbox.thunderbird.call("windows.dialogText"))
-        sandbox.thunderbird.call("windows.tidy")
+        # The person closes Thunderbird's complaint, and the composer behind it.
+        wait_for(lambda: sandbox.thunderbird.call("windows.tidy"))
         assert "will not try again" in told(sandbox, item["subject"])
     wait_for(lambda: not overview(sandbox)["scheduled"])
     assert len(sandbox.trap.connections) == before + 1
