@@ -6,7 +6,6 @@ import subprocess
 from pathlib import Path
 
 from draftsafe.prompts import PROMPTS
-
 from harness import letter
 
 CLIENT = Path(__file__).with_name("typescript-client.js")
