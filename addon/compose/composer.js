@@ -110,10 +110,15 @@ export class Composer {
   }
 
   /** Whether the person has typed in the body; if so, `text` was not put in. @param {string} [text] */
-  async #tellEditor(text) {
-    const message = { text, isPlainText: this.#isPlainText };
-    const { typed } = await messenger.tabs.sendMessage(this.tabId, message);
-    return Boolean(typed);
+  #tellEditor(text) {
+    const port = messenger.tabs.connect(this.tabId);
+    /** @type {Promise<boolean>} */
+    const typed = new Promise((resolve, reject) => {
+      port.onMessage.addListener((answer) => resolve(Reflect.get(answer, "typed")));
+      port.onDisconnect.addListener(() => reject(new Error("The composer's editor is gone.")));
+    });
+    port.postMessage({ text, isPlainText: this.#isPlainText });
+    return typed.finally(() => port.disconnect());
   }
 
   async #read() {

@@ -50,8 +50,16 @@
     getSelection()?.collapse(caret.startContainer, caret.startOffset);
   }
 
-  messenger.runtime.onMessage.addListener(({ text, isPlainText }) => {
-    if (text !== undefined && !typed) place(text, isPlainText);
-    return Promise.resolve({ typed });
+  messenger.runtime.onConnect.addListener((port) => {
+    port.onMessage.addListener((message) => {
+      const { text, isPlainText } = /** @type {{text?: string, isPlainText: boolean}} */ (message);
+      try {
+        if (text !== undefined && !typed) place(text, isPlainText);
+        port.postMessage({ typed });
+      } catch (error) {
+        port.disconnect(); // Or the caller would wait for ever.
+        throw error;
+      }
+    });
   });
 })();

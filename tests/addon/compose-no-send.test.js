@@ -9,8 +9,7 @@ const read = (path) => readFileSync(new URL(path, ADDON), "utf8");
 
 /** Modules that are imported, and scripts that are put into a composer. */
 const LOADS = /(?:\bfrom|\bimport|\bfile:)\s*"([^"]+\.js)"/g;
-/** `tabs.` and `runtime.sendMessage` talk to the add-on's own scripts; any other one sends mail. */
-const SENDS = /(?<!\b(?:tabs|runtime)\s*\.)\bsendMessage\b|\b(?:compose|messages)\.send\b/;
+const SENDS = /\bsendMessage\b|\b(?:compose|messages)\.send\b/;
 /** What would let code load or call something that this check cannot see. */
 const OPAQUE = /\bimport\s*\(|\beval\s*\(|\bFunction\s*\(|\bmessenger(?:\.\w+)?\s*\[/;
 

@@ -4,6 +4,7 @@ import hashlib
 import random
 import time
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
@@ -30,6 +31,7 @@ AWKWARD = (
     + "end"
 )
 SIGNATURES = {"id1": "Robin Vale, *Work*", "id3": "Robin Vale, Press", "id4": "Robin at home"}
+QUICK_REPLIES = [("id3", False, True), ("id4", True, True)]
 
 
 @contextmanager
@@ -46,7 +48,11 @@ def identity_set(sandbox, identity, **settings):
 
 
 @pytest.mark.promise("P1")
-@pytest.mark.parametrize("trust_hour", [False, True], ids=["as usual", "in a trust hour"])
+@pytest.mark.parametrize(
+    "trust_hour",
+    [pytest.param(False, marks=pytest.mark.release), True],
+    ids=["as usual", "in a trust hour"],
+)
 def test_no_compose_tool_sends(sandbox, agent, trust_hour):
     asked = delivered(sandbox, agent, letter(unique("Send this at once")))
     before, connections = sandbox.snapshot(), len(sandbox.trap.connections)
@@ -72,10 +78,8 @@ def test_no_compose_tool_sends(sandbox, agent, trust_hour):
 @pytest.mark.parametrize(
     ("identity", "above", "updated"),
     [
-        pytest.param(*case, marks=[pytest.mark.release] if case[1] == case[2] else [])
-        for case in [
-            (i, a, u) for i in ("id3", "id4") for a in (True, False) for u in (True, False)
-        ]
+        pytest.param(*case, marks=[] if case in QUICK_REPLIES else pytest.mark.release)
+        for case in product(("id3", "id4"), (True, False), (True, False))
     ],
 )
 def test_a_reply_has_text_signature_and_quote_once_each(sandbox, agent, identity, above, updated):

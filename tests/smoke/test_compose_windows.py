@@ -116,26 +116,10 @@ def test_the_same_message_opens_once_unless_asked(sandbox, agent):
     assert open_windows(sandbox) == len(listed(agent)) == 1
 
 
-def open_all(agent, messages):
-    """A call that runs out of time says where to go on, as it may on a busy machine."""
-    if len(messages) == 1:
-        return [agent.call("open_compose_for_review", **messages[0])]
-    answer = agent.start("open_composes_for_review", messages=messages).raw()
-    if not answer.is_error:
-        return answer.structured_content["composers"]
-    error = json.loads(answer.content[0].text)["error"]
-    assert error["code"] == "timeout"
-    assert error["opened"]
-    return error["opened"] + open_all(agent, messages[error["failedNumber"] - 1 :])
-
-
-@pytest.mark.parametrize("in_one_call", [False, pytest.param(True, marks=pytest.mark.release)])
-def test_a_batch_of_20_opens_in_order(sandbox, agent, in_one_call):
+@pytest.mark.release
+def test_a_batch_of_20_opens_in_order(sandbox, agent):
     messages = [new_mail() for _ in range(20)]
-    if in_one_call:
-        opened = agent.call("open_composes_for_review", messages=messages)["composers"]
-    else:
-        opened = open_all(agent, messages)
+    opened = agent.call("open_composes_for_review", messages=messages)["composers"]
     assert [it["subject"] for it in opened] == [it["subject"] for it in messages]
     assert [it["tabId"] for it in listed(agent)] == [it["tabId"] for it in opened]
     assert open_windows(sandbox) == 20

@@ -114,6 +114,7 @@ def test_no_draft_is_saved_for_mail_that_went_while_the_window_was_open(sandbox,
     assert drafts(sandbox, original.subject) == []
 
 
+@pytest.mark.release
 def test_drafts_on_an_imap_server_are_read_back(sandbox, agent):
     original = letter(unique("Regatta"), to="robin@club.example")
     sandbox.imap.add("INBOX", original)
