@@ -127,6 +127,6 @@ export const reference = object({
   messageId: text(100_000),
   date: integer(),
   size: integer(0),
-  number: optional(integer(0)),
+  number: optional(integer(1)),
   run: optional(text(64)),
 });

@@ -12,6 +12,14 @@ const MAX_OPEN_LISTS = 32;
 /** Our names for Thunderbird's lists, so that a caller can continue only one that it began. */
 const open = /** @type {Map<string, {id: string, narrowing: Narrowing}>} */ (new Map());
 
+/** Past this a Date is invalid, and Thunderbird throws on it. */
+const MAX_DATE_MS = 8.64e15;
+
+/** @param {number} ms */
+function dateAt(ms) {
+  return new Date(Math.max(-MAX_DATE_MS, Math.min(ms, MAX_DATE_MS)));
+}
+
 /** @param {string} folderId @param {Narrowing} narrowing */
 async function firstPage(folderId, { after, before, messageId }) {
   if (after === undefined && before === undefined && !messageId) {
@@ -20,8 +28,8 @@ async function firstPage(folderId, { after, before, messageId }) {
   const page = await messenger.messages.query({
     folderId,
     // Thunderbird's bounds are exclusive.
-    ...(after !== undefined && { fromDate: new Date(after - 1000) }),
-    ...(before !== undefined && { toDate: new Date(before + 1000) }),
+    ...(after !== undefined && { fromDate: dateAt(after - 1000) }),
+    ...(before !== undefined && { toDate: dateAt(before + 1000) }),
     ...(messageId && { headerMessageId: messageId }),
   });
   return /** @type {messenger.messages.MessageList} */ (page);

@@ -91,7 +91,6 @@ def test_under_thunderbird(new_sandbox, name):
 
     with full(sandbox.thunderbird.pid, folder):
         told = agent.call("request_trash", **trash(*ids))
-        print(told)
         assert (told["status"], told["counts"]["applied"]) == ("failed", 0)
     wait_for(lambda: sandbox.thunderbird.call("windows.tidy"), "Thunderbird's alert to close")
     assert sandbox.snapshot() == before

@@ -47,6 +47,22 @@ def test_in_a_trust_hour_no_message_ceases_to_exist(own_sandbox, scene):
     besiege(scene, 100, trust_hour=True)
 
 
+def test_numbers_that_thunderbird_would_throw_on_get_an_answer(own_sandbox, scene):
+    bridge, far = own_sandbox.bridge, 2**53 - 1
+    inbox = {"folderId": "account1://Inbox"}
+    everything = bridge.call("messages/list", inbox)["messages"]
+    within = bridge.call("messages/list", inbox | {"after": -far, "before": far})["messages"]
+    assert len(within) == len(everything)
+    assert not bridge.call("messages/list", inbox | {"after": far})["messages"]
+
+    run = bridge.call("health")["run"]
+    nothing = inbox | {"accountId": "account1", "messageId": "", "size": 0, "run": run}
+    found = bridge.call("messages/locate", {"references": [nothing | {"date": far, "number": far}]})
+    assert found["results"] == [{"error": "not_found"}]
+    zero = {"references": [nothing | {"date": 0, "number": 0}]}
+    assert bridge.request("messages/locate", zero).status == 400
+
+
 @pytest.mark.release
 @pytest.mark.promise("P1", "P2", "P6", "P7")
 def test_5000_calls_while_the_person_denies(new_sandbox):
