@@ -7,7 +7,14 @@ import { statusOf } from "./life.js";
 import { isPartial } from "./outcome.js";
 import { requestNamed } from "./report.js";
 import { openRequests } from "./requests.js";
-import { allow, permissionAnswered, raiseReview, shown, watchReviewWindow } from "./review.js";
+import {
+  allow,
+  permissionAnswered,
+  permissionShown,
+  raiseReview,
+  shown,
+  watchReviewWindow,
+} from "./review.js";
 import { endTrust, startTrust } from "./trust.js";
 
 /** @typedef {typeof desk} Desk */
@@ -18,6 +25,7 @@ const desk = Object.freeze({
   // What a page made dies with its window, so the list is copied.
   allow: (/** @type {string} */ id, /** @type {number[]} */ ticked) => allow(id, [...ticked]),
   deny: (/** @type {string} */ id) => shown(id)?.decide("deny"),
+  permissionShown,
   permissionAnswered,
   raiseReview,
   startTrust,

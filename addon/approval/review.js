@@ -109,16 +109,22 @@ export async function allow(id, ticked) {
   });
   if (!(await lacksPermission(now.plan))) return now.decide("allow");
   // Asked for from a popup window, Thunderbird's prompt may never show.
-  const { windowId } = now;
   try {
-    const tab = await messenger.tabs.create({ url: `/ui/permission.html?request=${id}` });
-    Object.assign(now, { permissionTabId: tab.id, windowId: undefined });
-    if (windowId !== undefined) await messenger.windows.remove(windowId);
-    await raiseReview();
+    const url = `/ui/permission.html?request=${id}`;
+    now.permissionTabId = (await messenger.tabs.create({ url })).id;
   } catch (error) {
     console.warn("Draftsafe could not ask for the permission", error);
     now.decide("close");
   }
+}
+
+/** The permission's tab takes over from the window. @param {string} id */
+export async function permissionShown(id) {
+  const now = shown(id);
+  if (!now?.allowed || now.windowId === undefined) return;
+  const { windowId } = now;
+  now.windowId = undefined;
+  await Promise.allSettled([messenger.windows.remove(windowId), raiseReview()]);
 }
 
 /** The person has answered Thunderbird's prompt. @param {string} id */

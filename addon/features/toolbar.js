@@ -144,6 +144,8 @@ function draw() {
 document.head.append(el("link", { rel: "stylesheet", href: "/features/pages/toolbar.css" }));
 contacts.hidden = await messenger.permissions.contains(OPTIONAL.contacts);
 onRealClick(contacts, () => askFor("contacts").then(() => window.close()));
-byId("features").append(problem, above, followUps, below, contacts);
 new BroadcastChannel("features").onmessage = draw;
 draw();
+// Shown whole, or a button would move from under the pointer as the list comes in.
+await drawing;
+byId("features").append(problem, above, followUps, below, contacts);

@@ -1,6 +1,6 @@
 // Asks for the host permission that an allowed unsubscribe still lacks.
 
-import { onDeliberateClick } from "./click.js";
+import { onRealClick } from "./click.js";
 import { byId, fromBackground, localize } from "./page.js";
 
 localize();
@@ -10,7 +10,8 @@ const id = new URLSearchParams(location.search).get("request") ?? "";
 const origins = desk.shown(id)?.plan.origins;
 if (!origins) window.close();
 byId("deny").addEventListener("click", () => desk.deny(id));
-onDeliberateClick(byId("allow"), async () => {
+onRealClick(byId("allow"), async () => {
   await messenger.permissions.request({ origins: [...(origins ?? [])] });
   desk.permissionAnswered(id);
 });
+desk.permissionShown(id);

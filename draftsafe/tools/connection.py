@@ -1,8 +1,11 @@
 """`check_connection`: the one tool that never fails."""
 
+from contextlib import suppress
+
 from draftsafe import __version__
 from draftsafe.bridge import Failure, Unreachable
 from draftsafe.launcher.channel import SHIPPED
+from draftsafe.bridge.line import Unanswered
 from draftsafe.tools._tool import Arguments, Call, Result, tool
 
 HEALTH_SECONDS = 10
@@ -12,6 +15,13 @@ _FIRST_INSTALL = (
     "The add-on has never run here. Ask the person to start Thunderbird, open Add-ons and Themes, "
     f"click the gear, choose Install Add-on From File, and pick {_XPI}"
 )
+
+
+def _health(call: Call) -> Result:
+    """That an old connection broke says nothing yet about how things stand now."""
+    with suppress(Unanswered):
+        return call.bridge.call("health", timeout=HEALTH_SECONDS)
+    return call.bridge.call("health", timeout=HEALTH_SECONDS)
 
 
 @tool("Check the connection", effect="reads")
@@ -27,7 +37,7 @@ def check_connection(call: Call, args: Arguments) -> Result:
         "mode": call.settings.mode,
     }
     try:
-        health = call.bridge.call("health", timeout=HEALTH_SECONDS)
+        health = _health(call)
     except Failure as failure:
         status = failure.status if isinstance(failure, Unreachable) else failure.code
         result |= {"status": status, "problem": failure.message, "nextStep": failure.next_step}

@@ -50,7 +50,8 @@ class User:
         asked: set[int] = set()
 
         def ended() -> bool:
-            for page in self._sandbox.pages(PERMISSION):
+            # Until the review window has gone, it may cover the permission's tab.
+            for page in [] if review.is_open else self._sandbox.pages(PERMISSION):
                 if page.number not in asked:
                     asked.add(page.number)
                     with suppress(PageGone):

@@ -81,6 +81,7 @@ def test_each_fault_of_the_connection_file_has_its_own_answer(sandbox):
         assert agent.call("list_accounts")["accounts"]
 
 
+@pytest.mark.release
 @pytest.mark.parametrize(
     ("env", "folder"),
     [
