@@ -91,15 +91,14 @@ export async function moveBack(items, folderId, homeId) {
   // A move that was cut off may never have happened.
   const doubted = items.filter(({ outcome }) => outcome === "unconfirmed");
   const home = await locateAny(doubted.map(({ message }) => ({ ...message, folderId: homeId })));
-  doubted.forEach((item, at) => {
-    if (home[at] !== "not_found") settle(item, "restored");
-  });
-  const away = items.filter(({ outcome }) => outcome !== "restored");
-  const found = await findLanded(away, folderId);
-  const ready = away.flatMap((item) => {
+  const atHome = new Set(doubted.filter((_, at) => home[at] !== "not_found"));
+  const found = await findLanded(items, folderId);
+  const ready = items.flatMap((item) => {
     const header = found.get(item);
-    if (header && header !== "twins") return [{ item, header }];
-    notRestored(item, header ?? "movedSince");
+    if (atHome.has(item) && header) notRestored(item, "inBoth");
+    else if (atHome.has(item)) settle(item, "restored");
+    else if (header && header !== "twins") return [{ item, header }];
+    else notRestored(item, header ?? "movedSince");
     return [];
   });
   for (const chunk of chunks(ready)) {

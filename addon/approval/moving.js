@@ -7,7 +7,7 @@ import { onChanges } from "../mailbox/changes.js";
 import { referenceOf } from "../mailbox/entries.js";
 import { listAll } from "../mailbox/listing.js";
 import { locateAny } from "../mailbox/locate.js";
-import { answered, NoAnswer } from "./accounts.js";
+import { answered, NoAnswer, readAccounts } from "./accounts.js";
 
 /**
  * @typedef {import("../mailbox/entries.js").Header} Header
@@ -98,7 +98,13 @@ export async function move(headers, folderId) {
     await eventsCame(landed, numbers.length);
   } catch (error) {
     if (error instanceof NoAnswer) throw error;
-    stayed = { outcome: "failed", reason: "thunderbird", cause: wordsOf(error) };
+    // A server that dropped the connection may have made the move all the same.
+    const remote = (await readAccounts()).get(sources[0].accountId)?.remote;
+    stayed = {
+      outcome: remote ? "unconfirmed" : "failed",
+      reason: "thunderbird",
+      cause: wordsOf(error),
+    };
   } finally {
     stop();
   }

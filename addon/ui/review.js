@@ -32,6 +32,7 @@ function show(desk, { request, plan, countdown, undoable }) {
     byId("headline").textContent = phrased(plan.headline, ticks.count());
     changed();
   });
+  byId("deny").hidden = false;
   byId("deny").addEventListener("click", () => desk.deny(request.id));
   window.addEventListener("keydown", ({ key }) => key === "Escape" && desk.deny(request.id));
   byId("headline").focus();
