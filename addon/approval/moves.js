@@ -24,11 +24,16 @@ function newlyMarked({ marks }, { flagged, tags }) {
  * @param {import("./kind.js").Begin<I>} begin
  */
 export async function moveItems(items, folderId, begin) {
-  for (const chunk of chunks(items)) {
-    const ready = (await recheck(chunk)).filter(({ item, header }) => {
-      if (newlyMarked(item, header)) settle(item, "skipped", "marked");
-      return item.outcome === "waiting";
-    });
+  if (!items.length) return;
+  const info = await messenger.folders.getFolderInfo(items[0].message.folderId).catch(() => null);
+  const mostOfIt = 2 * items.length >= (info?.totalMessageCount ?? Infinity);
+  for (const chunk of chunks(items.toSorted((a, b) => a.message.date - b.message.date))) {
+    const ready = (await recheck(chunk, mostOfIt ? "listed" : "asked")).filter(
+      ({ item, header }) => {
+        if (newlyMarked(item, header)) settle(item, "skipped", "marked");
+        return item.outcome === "waiting";
+      },
+    );
     if (!ready.length) continue;
     await begin(ready.map(({ item }) => item));
     const results = await move(

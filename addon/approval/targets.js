@@ -39,7 +39,10 @@ export async function findTargets(wanted) {
     const message = `The request names ${wanted.length} messages, over the limit of ${MAX_MESSAGES}.`;
     throw new Refusal("limit_exceeded", message, "Split it.");
   }
-  const found = await locate(wanted.map(({ reference }) => reference));
+  const found = await locate(
+    wanted.map(({ reference }) => reference),
+    "seen",
+  );
   for (const code of /** @type {const} */ (["not_found", "ambiguous"])) {
     const missed = wanted.filter((_, at) => found[at] === code);
     if (!missed.length) continue;
@@ -100,9 +103,13 @@ export function foldersIn(items) {
  * Those that are still where they were and not hidden. The others are skipped.
  * @template {MessageItem} I
  * @param {I[]} items
+ * @param {"asked" | "listed"} source
  */
-export async function recheck(items) {
-  const found = await locate(items.map(({ message }) => message));
+export async function recheck(items, source = "asked") {
+  const found = await locate(
+    items.map(({ message }) => message),
+    source,
+  );
   return items.flatMap((item, at) => {
     const header = found[at];
     if (typeof header !== "string") return [{ item, header }];

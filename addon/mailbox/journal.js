@@ -7,6 +7,7 @@ import { StoredRecord } from "../storage/record.js";
 import { watchAccounts } from "./accounts.js";
 import { changesSettled, onChanges, watchMailbox } from "./changes.js";
 import { subjectsAreOuter, watchForKeys } from "./decryption.js";
+import { forget } from "./seen.js";
 
 /** @typedef {import("./changes.js").Change} Change */
 
@@ -87,6 +88,7 @@ export async function startJournal() {
     events = []; // A page is missing. With no run known, every old cursor meets a gap.
   }
   append([{ kind: "started", run: RUN }]);
+  onChanges(forget);
   onChanges(append);
   await watchForKeys();
   watchAccounts();

@@ -5,6 +5,7 @@ import { Refusal } from "../bridge/refusal.js";
 import { folderVisible } from "../privacy/visibility.js";
 import { randomHex } from "../storage/identity.js";
 import { allOf, entryOf, isVisible } from "./entries.js";
+import { remember } from "./seen.js";
 
 /** @typedef {{after?: number, before?: number, messageId?: string}} Narrowing Dates are inclusive. */
 
@@ -44,6 +45,7 @@ function fits(header, { after = -Infinity, before = Infinity }) {
 /** Hidden mail too. @param {string} folderId @param {Narrowing} narrowing */
 export async function listAll(folderId, narrowing = {}) {
   const headers = await allOf(await firstPage(folderId, narrowing));
+  remember(headers);
   return headers.filter((header) => fits(header, narrowing));
 }
 
@@ -73,6 +75,7 @@ export async function listPage({ folderId, listId, ...narrowing }) {
     throw new Refusal("invalid_argument", "Neither folderId nor listId is given.", "Give one.");
   }
 
+  remember(page.messages);
   const next = page.id ? randomHex(8) : null;
   if (page.id && next) open.set(next, { id: page.id, narrowing });
   for (const [name, { id }] of [...open].slice(0, -MAX_OPEN_LISTS)) {

@@ -1,13 +1,18 @@
 // Finds the very message that a reference names, or says that it cannot. Never another one.
 
 import { RUN } from "../storage/identity.js";
+import { changesSettled } from "./changes.js";
 import { isVisible, referenceOf } from "./entries.js";
 import { listAll } from "./listing.js";
+import { recall, remember } from "./seen.js";
 
 /**
  * @typedef {import("./entries.js").Header} Header
  * @typedef {import("./entries.js").Reference} Reference
  * @typedef {Header | "not_found" | "ambiguous"} Found
+ * @typedef {"asked" | "listed" | "seen"} Source Where a hint's header comes from: Thunderbird, one
+ *   at a time; Thunderbird's list of those dates, which is quicker if it holds little else; or,
+ *   for a large batch, what it said earlier.
  */
 
 /** Scanning past a message costs about a fortieth of listing it, so a few scans beat one listing. */
@@ -18,11 +23,27 @@ export function keyOf({ accountId, folderId, messageId, date, size }) {
   return JSON.stringify([accountId, folderId, messageId, date, size]);
 }
 
-/** @param {Reference} reference */
-async function byHint(reference) {
+/** @param {Reference} reference @param {(number: number) => Header | undefined} atHand */
+async function byHint(reference, atHand) {
   if (reference.run !== RUN || reference.number === undefined) return null;
-  const header = await messenger.messages.get(reference.number).catch(() => null);
+  let header = atHand(reference.number);
+  if (!header) {
+    header = await messenger.messages.get(reference.number).catch(() => undefined);
+    if (header) remember([header]);
+  }
   return header && keyOf(referenceOf(header)) === keyOf(reference) ? header : null;
+}
+
+/**
+ * @param {Reference[]} references @param {Source} source
+ * @returns {Promise<(number: number) => Header | undefined>}
+ */
+async function headersAtHand(references, source) {
+  if (source === "asked" || references.length <= MAX_SCANS) return () => undefined;
+  if (source === "seen") return changesSettled().then(() => recall);
+  const listed = await candidates(references[0].folderId, references);
+  const byNumber = new Map(listed.map((header) => [header.id, header]));
+  return (number) => byNumber.get(number);
 }
 
 /** @param {string} folderId @param {Reference[]} missed */
@@ -41,10 +62,12 @@ async function candidates(folderId, missed) {
 /**
  * For the person's own actions: hidden mail too.
  * @param {Reference[]} references
+ * @param {Source} source
  * @returns {Promise<Found[]>}
  */
-export async function locateAny(references) {
-  const hinted = await Promise.all(references.map(byHint));
+export async function locateAny(references, source = "asked") {
+  const atHand = await headersAtHand(references, source);
+  const hinted = await Promise.all(references.map((reference) => byHint(reference, atHand)));
   const missed = references.filter((_, at) => !hinted[at]);
   const scanned = [];
   for (const [folderId, group] of Map.groupBy(missed, (reference) => reference.folderId)) {
@@ -60,10 +83,11 @@ export async function locateAny(references) {
 /**
  * For an agent, to whom hidden mail does not exist.
  * @param {Reference[]} references
+ * @param {Source} source
  * @returns {Promise<Found[]>}
  */
-export async function locate(references) {
-  return (await locateAny(references)).map((found) =>
+export async function locate(references, source = "asked") {
+  return (await locateAny(references, source)).map((found) =>
     typeof found === "string" || isVisible(found) ? found : "not_found",
   );
 }

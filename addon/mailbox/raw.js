@@ -5,8 +5,9 @@ import { wordsOf } from "../bridge/refusal.js";
 import { withholdLocalFiles } from "../compose/withheld.js";
 import { logReading } from "../privacy/log.js";
 import { mayFetchBodies, settings } from "../privacy/settings.js";
-import { entryOf } from "./entries.js";
-import { locate } from "./locate.js";
+import { entryOf, referenceOf } from "./entries.js";
+import { keyOf, locate } from "./locate.js";
+import { forget } from "./seen.js";
 
 /** Above what mail providers deliver. */
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024;
@@ -31,6 +32,21 @@ function unread(error, message) {
   return { result: { error, message }, raw: "" };
 }
 
+/** @param {string} raw @param {import("./entries.js").Entry} entry */
+function bearsOut(raw, { messageId, size }) {
+  const [head] = raw.split(/\n\r?\n/, 1);
+  return raw.length === size && /^message-id:\s*<([^>]*)>/im.exec(head)?.[1] === messageId;
+}
+
+/** If not, what was remembered of it is dropped. @param {import("./entries.js").Entry} entry */
+async function isStillThere(entry) {
+  const now = await messenger.messages.get(entry.number ?? 0).catch(() => null);
+  // Reading mail from a server can correct its size.
+  if (now && keyOf({ ...referenceOf(now), size: entry.size }) === keyOf(entry)) return true;
+  forget([{ kind: "removed", from: entry }]);
+  return false;
+}
+
 /** @param {import("./locate.js").Found} found @param {(accountId: string) => boolean} allowed */
 async function read(found, allowed) {
   if (found === "not_found") return unread(found, "The message is no longer there.");
@@ -43,7 +59,15 @@ async function read(found, allowed) {
     return unread("limit_exceeded", `The message is over ${MAX_MESSAGE_BYTES} bytes.`);
   }
   try {
-    const raw = await withholdLocalFiles(await rawOf(found), entry.date);
+    const whole = await rawOf(found).catch(async (error) => {
+      if (await isStillThere(entry)) throw error;
+      return "";
+    });
+    // The header may be an earlier one, and repairing a folder gives its numbers to other mail.
+    if (!whole || (!bearsOut(whole, entry) && !(await isStillThere(entry)))) {
+      return unread("not_found", "The message is no longer there.");
+    }
+    const raw = await withholdLocalFiles(whole, entry.date);
     return { result: { entry, length: raw.length }, raw };
   } catch (error) {
     return unread("failed", `Thunderbird could not read the message: ${wordsOf(error)}`);
@@ -67,7 +91,7 @@ export async function readRaw({ references, purpose }, { client }) {
     wanted.push(reference);
     bytes += reference.size;
   }
-  const found = await locate(wanted);
+  const found = await locate(wanted, "seen");
   await logReading(
     client,
     purpose,

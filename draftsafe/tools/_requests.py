@@ -39,6 +39,7 @@ def ask(call: Call, kind: str, args: Asking, build: Callable[[], dict[str, Any]]
     if earlier:
         report = call.bridge.call("requests/status", {"requestId": earlier})
     else:
+        call.progress(0, None, "Checking the request in Thunderbird")
         report = call.bridge.call(f"requests/{kind}", {"ask": build(), **repeat})
     error = report.get("error", {})
     if error.get("code") == "not_found":  # Hidden mail must look just like mail that is not there.

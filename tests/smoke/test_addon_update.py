@@ -37,6 +37,7 @@ CHECK_FOR_UPDATES = """
 A, B = "70.0.0", "70.1.0"
 
 
+@pytest.mark.release
 def test_the_addon_updates_itself_keeps_its_history_and_refuses_a_wrong_hash(new_sandbox, tmp_path):
     sandbox = new_sandbox(xpi=False, sample=False)
     with LocalFeed(tmp_path, sandbox.listen()) as feed:

@@ -102,6 +102,7 @@ def test_offline_nothing_is_claimed(sandbox, agent):
     assert sandbox.snapshot() == before
 
 
+@pytest.mark.release
 def test_with_the_server_down_nothing_is_claimed(new_sandbox):
     sandbox = new_sandbox(sample=False)
     with sandbox.agent(env={"DRAFTSAFE_APPROVAL_WAIT": "0"}) as agent:

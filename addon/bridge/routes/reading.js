@@ -61,7 +61,7 @@ export const READING_ROUTES = {
     "reading",
     object({ references: list(reference, MAX_LOCATED) }),
     async ({ references }) => ({
-      results: (await locate(references)).map((found) =>
+      results: (await locate(references, "seen")).map((found) =>
         typeof found === "string" ? { error: found } : { entry: entryOf(found) },
       ),
     }),
