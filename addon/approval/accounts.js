@@ -3,6 +3,7 @@
 import { LATE, within } from "../bridge/deadline.js";
 import { Refusal } from "../bridge/refusal.js";
 import { foldersOf } from "../mailbox/folders.js";
+import { isRemote } from "../mailbox/remote.js";
 import { accountVisible, folderVisible } from "../privacy/visibility.js";
 
 /**
@@ -24,7 +25,7 @@ function describe(account) {
   return {
     id: account.id,
     name: account.name,
-    remote: !["none", "local", "pop3", "rss"].includes(account.type),
+    remote: isRemote(account),
     tree,
     visible: tree.filter(({ id }) => folderVisible(id)),
     rootId: account.rootFolder?.id ?? "",

@@ -63,7 +63,6 @@
  * @property {(plan: P, begin: Begin<P["items"][number]>) => Promise<void>} apply
  *   For the `waiting` items: rechecks, calls `begin`, acts, confirms, and calls `settle`.
  * @property {(plan: P) => Promise<void>} [undo] Settles what it puts back as `restored`.
- * @property {(ask: Ask) => void} [discard] In place of `plan`, when the call joins another or is `busy`.
  * @property {boolean} [once] Doing it again would do it twice, so a prompt repeat joins the first.
  */
 

@@ -90,7 +90,6 @@ async function live(request, kind, ask) {
  */
 export function submit(kind, ask, repeat, client) {
   const earlier = earlierRequest(allRequests(), kind, repeat, Date.now());
-  if (earlier || openRequests().length >= MAX_OPEN) kind.discard?.(ask);
   if (earlier) return earlier;
   if (openRequests().length >= MAX_OPEN) {
     const message = `${MAX_OPEN} requests are already waiting for the person.`;

@@ -31,11 +31,6 @@ export function watchComposers() {
   messenger.compose.onAfterSave.addListener(({ id = -1 }) => prepared.get(id)?.composer.saved());
 }
 
-/** True also after the person has edited it. @param {number} tabId */
-export function preparedByAgent(tabId) {
-  return prepared.has(tabId);
-}
-
 /**
  * Equal for two messages that would be the same mail twice.
  * @param {Partial<Request>} request

@@ -1,5 +1,6 @@
 // What the person lets agents do and see. No route changes it.
 
+import { isRemote } from "../mailbox/remote.js";
 import { randomHex } from "../storage/identity.js";
 import { StoredRecord } from "../storage/record.js";
 
@@ -122,5 +123,5 @@ export async function renewRevision(change = {}) {
 
 /** @param {{id: string, type: string}} account */
 export function mayFetchBodies({ id, type }) {
-  return ["none", "local", "pop3", "rss"].includes(type) || current.fetchBodies.includes(id);
+  return !isRemote({ type }) || current.fetchBodies.includes(id);
 }

@@ -4,6 +4,8 @@ import base64
 import ssl
 import sys
 
+import pytest
+
 from harness import wait_for
 from release import keys, versions
 from release.archive import read_zip, write_zip

@@ -146,6 +146,24 @@ def test_what_changed_while_the_window_was_open_is_skipped(sandbox, agent, shelf
     assert folders == ["account1://Archives", shelf.id, "account1://Trash"]
 
 
+@pytest.mark.promise("P3")
+def test_a_large_request_is_planned_and_rechecked_on_the_mail_as_it_is_now(sandbox, agent, shelf):
+    """Large batches use the headers that a search had already listed."""
+    (starred, moved, late, *_), ids = shelf.fill(30)
+    sandbox.seeder.update(starred, flagged=True)
+    sandbox.seeder.move(moved, "Archives")
+    asked = agent.start("request_trash", **trash(*ids))
+    review = shown(sandbox)
+    assert review.text("#headline") == "Move 30 messages to Trash"
+    assert "1 starred" in review.text(".look")
+    sandbox.seeder.update(late, flagged=True)
+    sandbox.user.allow()
+    assert [(it["id"], it["outcome"]) for it in asked.result()["items"]] == [(ids[2], "skipped")]
+    after = sandbox.snapshot()
+    assert [it.subject for it in after.in_folder(shelf.id)] == [late.subject]
+    assert after.find(moved).folder == "account1://Trash"
+
+
 def test_it_points_out_what_a_person_would_regret(sandbox, agent, shelf):
     friend = f"{unique('friend')}@people.example"
     sandbox.seeder.add("Sent", letter(unique("Hello "), "Hi.", to=friend), read=True)

@@ -1,6 +1,7 @@
 // The settings page. It always shows what the background page holds, not what was last clicked.
 
 import { askFor, OPTIONAL } from "../../features/permissions.js";
+import { isRemote } from "../../mailbox/remote.js";
 import { onRealClick } from "../../ui/click.js";
 import { byId, el, fromBackground, localize, untrusted } from "../../ui/page.js";
 import { counted, moment, say } from "../../ui/words.js";
@@ -121,13 +122,11 @@ function drawChoices() {
   const index = () => ({ checked: state.settings.index });
   byId("indexing").replaceChildren(
     choice({ name: "index" }, explained("settingsKeepIndex"), index, privacy.setIndex),
-    ...state.accounts
-      .filter(({ type }) => !["none", "local", "pop3", "rss"].includes(type))
-      .map(({ id, name }) =>
-        listed("fetchBodies", id, untrusted(say("settingsFetchBodies", name)), () => ({
-          disabled: !state.settings.index,
-        })),
-      ),
+    ...state.accounts.filter(isRemote).map(({ id, name }) =>
+      listed("fetchBodies", id, untrusted(say("settingsFetchBodies", name)), () => ({
+        disabled: !state.settings.index,
+      })),
+    ),
   );
   for (const paint of painters) paint();
   if (state.lost) complain("settingsLost");
