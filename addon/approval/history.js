@@ -94,6 +94,11 @@ export function advance(request, step, plan) {
   return record(request, plan);
 }
 
+/** For a step that changes no mail, and so may go on without the disk. @param {unknown} error */
+export function unrecorded(error) {
+  console.warn("Draftsafe could not update its history", error);
+}
+
 /** Open requests stay. */
 export async function clearHistory() {
   const ended = requests.filter(({ state }) => !isOpen(state));
@@ -115,8 +120,6 @@ export async function loadHistory() {
   for (const request of requests.filter(({ state }) => isOpen(state))) {
     const plan = await planOf(request);
     if (plan && request.state === "applying") interrupt(plan.items, "interrupted");
-    await advance(request, "restart", plan).catch((error) =>
-      console.warn("Draftsafe could not update its history", error),
-    );
+    await advance(request, "restart", plan).catch(unrecorded);
   }
 }

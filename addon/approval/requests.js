@@ -5,7 +5,7 @@ import { settings } from "../privacy/settings.js";
 import { randomHex } from "../storage/identity.js";
 import { phrased } from "../ui/words.js";
 import { apply } from "./applying.js";
-import { add, advance, allRequests } from "./history.js";
+import { add, advance, allRequests, unrecorded } from "./history.js";
 import { waitingItems } from "./kind.js";
 import { isOpen } from "./life.js";
 import { countsOf } from "./outcome.js";
@@ -48,9 +48,10 @@ async function decide(request, kind, plan) {
     return advance(request, "refuse", plan);
   }
   if (await coveredByTrust(kind, plan)) return apply(request, plan, "trust");
-  await advance(request, "queue", plan);
+  // The window need not wait for the disk: nothing is applied before it is recorded.
+  advance(request, "queue", plan).catch(unrecorded);
   await windowInTurn(async () => {
-    await advance(request, "show", null);
+    advance(request, "show", null).catch(unrecorded);
     await review(request, plan, (verdict) =>
       verdict === "allow" ? apply(request, plan, verdict) : advance(request, verdict, plan),
     );
@@ -108,8 +109,6 @@ export function submit(kind, ask, repeat, client) {
     ...repeat,
   };
   add(request);
-  live(request, kind, ask).catch((error) =>
-    console.warn("Draftsafe could not update its history", error),
-  );
+  live(request, kind, ask).catch(unrecorded);
   return request;
 }

@@ -135,7 +135,7 @@ async function apply(plan, begin) {
       for (const item of items) settle(item, "failed", "offline");
       continue;
     }
-    await begin([]);
+    if (goal.toCreate.length) await begin([]);
     const to = await reach(goal).catch((error) => wordsOf(error));
     if (typeof to === "object") await moveItems(items, to.id, begin);
     else for (const item of items) settle(item, to ? "failed" : "skipped", "folderGone", to);
