@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from draftsafe import __version__
 from draftsafe.bridge import Failure, Unreachable
-from draftsafe.launcher.channel import SHIPPED
 from draftsafe.bridge.line import Unanswered
+from draftsafe.launcher.channel import SHIPPED
 from draftsafe.tools._tool import Arguments, Call, Result, tool
 
 HEALTH_SECONDS = 10
