@@ -1,10 +1,11 @@
 """An add-on's page: scripts look at it, and real X input works it."""
 
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from harness.errors import PageGone
+from harness.errors import HarnessError, PageGone
 from harness.sandbox.screen import Screen
 from harness.sandbox.thunderbird import Thunderbird, as_functions
 from harness.waiting import wait_for
@@ -25,6 +26,9 @@ return [mozInnerScreenX + x, mozInnerScreenY + y].map((n) => Math.round(n * devi
 """
 BOX = """[0, 0, innerWidth, innerHeight].map(
   (n, i) => Math.round(n + (i % 2 ? mozInnerScreenY : mozInnerScreenX)))"""
+MATCHES = "document.querySelector(selector)?.matches(state)"
+CLICK_SECONDS = 3
+MAX_DROPPED_CLICKS = 3
 PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
 
@@ -67,13 +71,32 @@ class Page:
 
     def click(self, selector: str, button: str = "left") -> None:
         """A real click. It returns when the page has had it."""
-        x, y = self.hover(selector)
-        releases = self._releases()
-        self._screen.click(x, y, button)
-        native = "document.querySelector(selector)?.matches('select, :disabled')"
-        with suppress(PageGone):
-            if button == "left" and not self.eval(native, selector=selector):
-                wait_for(lambda: self._releases() != releases, f"the click on {selector}")
+        for _ in range(MAX_DROPPED_CLICKS):
+            x, y = self.hover(selector)
+            releases = self._releases()
+            self._screen.click(x, y, button)
+            try:
+                if button != "left" or self._had_click(selector, releases):
+                    return
+            except PageGone:
+                return
+        raise HarnessError(f"No click on {selector} reached the page.")
+
+    def _had_click(self, selector: str, releases: int) -> bool:
+        """A window that has only just opened can drop a click before its page sees it.
+
+        Input keeps its order. So once the page has seen the pointer leave, a click that it has
+        not seen will never come, and another cannot count twice.
+        """
+        if self.eval(MATCHES, selector=selector, state="select, :disabled"):
+            return True
+        with suppress(HarnessError):
+            return bool(wait_for(lambda: self._releases() != releases, timeout=CLICK_SECONDS))
+        left, top, *_ = self.eval(BOX)
+        self._screen.move(left + 1, top + 1)
+        hovered = partial(self.eval, MATCHES, selector=selector, state=":hover")
+        wait_for(lambda: not hovered(), f"the pointer to leave {selector}")
+        return bool(self._releases() != releases)
 
     def type(self, text: str, selector: str | None = None) -> None:
         """Real keystrokes, after a click on `selector` if one is given."""

@@ -103,3 +103,16 @@ def test_time_passes_for_timers_and_new_pages(sandbox, clock):
     assert ahead == pytest.approx(2 * 3600, abs=60)
     clock.set_date(2 * 3600)
     assert background.eval("rang") == [1]
+
+
+def test_a_dropped_click_is_made_again_and_counts_once(sandbox, monkeypatch):
+    page = sandbox.open_page("ui/toolbar.html")
+    page.eval("""
+        const box = Object.assign(document.createElement("input"), { id: "box", type: "checkbox" });
+        document.querySelector("nav").append(box);
+    """)
+    clicks = [sandbox.screen.click, lambda *_: None]
+    monkeypatch.setattr(sandbox.screen, "click", lambda *given: clicks.pop()(*given))
+    page.click("#box")
+    monkeypatch.undo()
+    assert (page.eval("document.querySelector('#box').checked"), clicks) == (True, [])

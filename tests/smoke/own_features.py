@@ -47,8 +47,10 @@ def picker(sandbox):
 
 def type_date(page, day):
     """Into the picker's date field, as Thunderbird in American English wants it."""
+    page.click("#title")  # A window that has only just opened can drop keys. This shows it ready.
     page.eval("document.getElementById('day').focus()")
     page.type(f"{day:%m%d%Y}")
+    wait_for(lambda: page.eval("document.getElementById('day').value") == f"{day:%Y-%m-%d}")
 
 
 @pytest.fixture

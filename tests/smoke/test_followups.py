@@ -65,9 +65,11 @@ def test_contacts_are_searched_only_once_the_person_enables_them(sandbox, agent)
         return "quentin@book.example" in str(agent.call("find_recipients", query="Zarb"))
 
     assert not found()
-    sandbox.user.open_toolbar().click("#enable-contacts")
+    toolbar = sandbox.user.open_toolbar()
+    toolbar.click("#enable-contacts")
+    toolbar.wait_closed()  # Until then it takes the keys.
     asking = sandbox.page(PERMISSION)
-    asking.press("Tab")
+    wait_for(lambda: asking.press("Tab") or asking.eval("document.activeElement.id") == "grant")
     asking.text("#grant:focus[aria-disabled=false]")
     asking.press("space")
     sandbox.user.answer_prompt()
