@@ -210,7 +210,9 @@ def test_an_agent_can_neither_send_nor_stand_in_for_a_draft(sandbox, agent, allo
     """With the send permission granted, the trust hour on, and a message scheduled."""
     item = schedule(sandbox, "Original")
     mail = {"to": [TO], "subject": item["subject"], "body": "See you."}
-    [row] = agent.call("search_messages", header_message_id=item["messageId"])["messages"]
+    # Thunderbird tells of a saved draft only a moment later, by its folder's count.
+    wanted = {"header_message_id": item["messageId"]}
+    [row] = wait_for(lambda: agent.call("search_messages", **wanted)["messages"], "the draft")
     [other] = agent.call("search_messages", folder="inbox", limit=1)["messages"]
     sandbox.user.trust()
     for message, folder in [(row, "Inbox"), (other, "Drafts")]:
