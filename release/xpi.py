@@ -25,6 +25,7 @@ FOLDERS = {
     "mailbox",
     "privacy",
     "storage",
+    "timing",
     "transport",
     "ui",
 }

@@ -1,10 +1,10 @@
 // An account as planning sees it, and the waiting that every change to one needs.
 
-import { LATE, within } from "../bridge/deadline.js";
 import { Refusal } from "../bridge/refusal.js";
 import { foldersOf } from "../mailbox/folders.js";
 import { isRemote } from "../mailbox/remote.js";
 import { accountVisible, folderVisible } from "../privacy/visibility.js";
+import { LATE, within } from "../timing/deadline.js";
 
 /**
  * @typedef {object} Account

@@ -3,13 +3,13 @@
 import { requireAccess } from "../bridge/dispatch.js";
 import { wordsOf } from "../bridge/refusal.js";
 import { settings } from "../privacy/settings.js";
+import { turns } from "../timing/turns.js";
 import { phrased } from "../ui/words.js";
 import { advance, planOf, record } from "./history.js";
 import { appliedItems, settle, waitingItems } from "./kind.js";
 import { kindNamed } from "./kinds.js";
 import { LIFE } from "./life.js";
 import { cameToNothing, countsOf, interrupt } from "./outcome.js";
-import { turns } from "./turns.js";
 
 /** @typedef {import("./history.js").Request} Request */
 /** @typedef {import("./kind.js").Plan} Plan */

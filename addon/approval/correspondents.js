@@ -1,7 +1,6 @@
 // The people whom the person has written to, from their Sent folders. Agents are told what follows
 // from this set, so mail that is hidden from them is not in it.
 
-import { LATE, within } from "../bridge/deadline.js";
 import { onChanges } from "../mailbox/changes.js";
 import { isVisible } from "../mailbox/entries.js";
 import { visibleFolders } from "../mailbox/folders.js";
@@ -9,6 +8,7 @@ import { listAll } from "../mailbox/listing.js";
 import { settings } from "../privacy/settings.js";
 import { messageVisible } from "../privacy/visibility.js";
 import { StoredRecord } from "../storage/record.js";
+import { LATE, within } from "../timing/deadline.js";
 import { mailboxOf } from "./sender.js";
 
 /** @typedef {{total: number, newest: number, addresses: string[]}} Scan Of one folder. */

@@ -1,8 +1,8 @@
 // Creates, renames and trashes folders, and confirms each by reading the tree again. The add-on
 // holds no permission to delete, so a folder that is to go is moved into Trash.
 
-import { pause } from "../bridge/deadline.js";
 import { listAll } from "../mailbox/listing.js";
+import { pause } from "../timing/deadline.js";
 import { answered, readAccounts } from "./accounts.js";
 import { folded, specialFolder } from "./places.js";
 

@@ -2,10 +2,10 @@
 // written before its summary, so that History never says more than its items show.
 
 import { StoredRecord } from "../storage/record.js";
+import { turns } from "../timing/turns.js";
 import { isOpen, next } from "./life.js";
 import { countsOf, interrupt, leftAMark } from "./outcome.js";
 import { outgrown } from "./retention.js";
-import { turns } from "./turns.js";
 
 /** @typedef {import("./kind.js").Plan} Plan */
 

@@ -1,12 +1,12 @@
 // Moves messages and sees that they moved. Thunderbird can report success for nothing, and tells
 // of a move only some time after it has reported it.
 
-import { pause } from "../bridge/deadline.js";
 import { wordsOf } from "../bridge/refusal.js";
 import { onChanges } from "../mailbox/changes.js";
 import { referenceOf } from "../mailbox/entries.js";
 import { listAll } from "../mailbox/listing.js";
 import { locateAny } from "../mailbox/locate.js";
+import { pause } from "../timing/deadline.js";
 import { answered, NoAnswer, readAccounts } from "./accounts.js";
 
 /**

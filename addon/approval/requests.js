@@ -3,6 +3,7 @@
 import { Refusal, wordsOf } from "../bridge/refusal.js";
 import { settings } from "../privacy/settings.js";
 import { randomHex } from "../storage/identity.js";
+import { turns } from "../timing/turns.js";
 import { phrased } from "../ui/words.js";
 import { apply } from "./applying.js";
 import { add, advance, allRequests, unrecorded } from "./history.js";
@@ -12,7 +13,6 @@ import { countsOf } from "./outcome.js";
 import { earlierRequest } from "./repeats.js";
 import { lacksPermission, review } from "./review.js";
 import { trustHour } from "./trust.js";
-import { turns } from "./turns.js";
 
 /** @typedef {import("./history.js").Request} Request */
 /** @typedef {import("./kind.js").Plan} Plan */

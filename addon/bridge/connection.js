@@ -1,6 +1,6 @@
 // One socket's requests, in turn. No peer can hold it, or memory, past the limits.
 
-import { LATE, within } from "./deadline.js";
+import { LATE, within } from "../timing/deadline.js";
 import { formatResponse, parseHead } from "./http.js";
 import { IDLE_MS, LINGER_MS, MAX_HEAD_BYTES, REQUEST_MS } from "./limits.js";
 import { Refusal } from "./refusal.js";

@@ -1,6 +1,6 @@
 // Runs an admitted call: by the table, under the person's access setting, in bounded numbers.
 
-import { LATE, within } from "./deadline.js";
+import { LATE, within } from "../timing/deadline.js";
 import { parseBody } from "./http.js";
 import { CALL_MS, MAX_CALLS_IN_FLIGHT } from "./limits.js";
 import { Refusal, wordsOf } from "./refusal.js";

@@ -1,8 +1,8 @@
 // The composers that agents have open. Any other compose window does not exist for them.
 
-import { pause } from "../bridge/deadline.js";
 import { Refusal } from "../bridge/refusal.js";
 import { isVisible } from "../mailbox/entries.js";
+import { pause } from "../timing/deadline.js";
 import { attachmentsOf, requireAttachable } from "./attachments.js";
 import { Composer, takenOver } from "./composer.js";
 import { showMark } from "./mark.js";

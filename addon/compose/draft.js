@@ -2,9 +2,9 @@
 // the review window, and what they saw is what is saved.
 
 import { settle, waitingItems } from "../approval/kind.js";
-import { LATE, within } from "../bridge/deadline.js";
 import { object, optional, shaped } from "../bridge/shape.js";
 import { isVisible, referenceOf } from "../mailbox/entries.js";
+import { LATE, within } from "../timing/deadline.js";
 import { attachmentsOf, requireAttachable } from "./attachments.js";
 import { Composer } from "./composer.js";
 import { mailboxOf, replyRecipients, without } from "./people.js";

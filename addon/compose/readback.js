@@ -1,7 +1,7 @@
 // Finds a draft that was just saved and reads it, since a save can report success for nothing.
 
-import { pause } from "../bridge/deadline.js";
 import { listAll } from "../mailbox/listing.js";
+import { pause } from "../timing/deadline.js";
 
 /**
  * @typedef {import("../mailbox/entries.js").Header} Header

@@ -1,9 +1,9 @@
 // Moves mail for the person's own features, and looks that it happened: Thunderbird can report
 // success for nothing, and waits for ever on a server that is down.
 
-import { LATE, pause, within } from "../bridge/deadline.js";
 import { referenceOf } from "../mailbox/entries.js";
 import { listAll } from "../mailbox/listing.js";
+import { LATE, pause, within } from "../timing/deadline.js";
 import { identityOfHeader } from "./identity.js";
 import { Problem } from "./problem.js";
 

@@ -1,9 +1,9 @@
 // The folder tree as plain values. A path is made of the names that the person sees.
 
-import { pause } from "../bridge/deadline.js";
 import { Refusal } from "../bridge/refusal.js";
 import { visibleCounter } from "../privacy/counts.js";
 import { accountVisible, folderVisible } from "../privacy/visibility.js";
+import { pause } from "../timing/deadline.js";
 
 /**
  * @typedef {object} Folder

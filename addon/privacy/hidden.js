@@ -1,7 +1,6 @@
 // Keeps the ledger of hidden mail true to the mailbox and the settings. While it may not be, agents
 // get no answer.
 
-import { LATE, within } from "../bridge/deadline.js";
 import { Refusal } from "../bridge/refusal.js";
 import { isSnoozedFolder } from "../features/snooze/folder.js";
 import { changesSettled, onChanges } from "../mailbox/changes.js";
@@ -9,6 +8,7 @@ import { referenceOf } from "../mailbox/entries.js";
 import { foldersOf } from "../mailbox/folders.js";
 import { listAll } from "../mailbox/listing.js";
 import { taggedIn } from "../mailbox/matching.js";
+import { LATE, within } from "../timing/deadline.js";
 import { hiddenAfterMove, isWithin, placeKey } from "./ledger.js";
 import { loadLedger, saveLedger } from "./ledger-store.js";
 import {

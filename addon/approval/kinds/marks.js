@@ -1,12 +1,12 @@
 // Changes what a message carries: its tags, its read and starred flags, or the Follow up tag.
 
-import { pause } from "../../bridge/deadline.js";
 import { Refusal, wordsOf } from "../../bridge/refusal.js";
 import { flag, identifier, list, object, optional } from "../../bridge/shape.js";
 import { ensureFollowUpTag, FOLLOW_UP } from "../../features/followups/tag.js";
 import { visibleTags } from "../../mailbox/accounts.js";
 import { locateAny } from "../../mailbox/locate.js";
 import { tagVisible } from "../../privacy/visibility.js";
+import { pause } from "../../timing/deadline.js";
 import { say } from "../../ui/words.js";
 import { answered, isOffline, NoAnswer, readAccounts } from "../accounts.js";
 import { appliedItems, notRestored, settle, waitingItems } from "../kind.js";

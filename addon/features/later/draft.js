@@ -1,10 +1,10 @@
 // Turns a composer into a scheduled draft, and finds that very draft again. Nothing here sends.
 
-import { LATE, within } from "../../bridge/deadline.js";
 import { foldersOf } from "../../mailbox/folders.js";
 import { listAll } from "../../mailbox/listing.js";
 import { rawOf } from "../../mailbox/raw.js";
 import { randomHex } from "../../storage/identity.js";
+import { LATE, within } from "../../timing/deadline.js";
 import { eventually, moveAll, SERVER_MS } from "../moving.js";
 import { Problem } from "../problem.js";
 import { digest, envelopeOf, fingerprintOf, optionsOf, requireSendable } from "./fingerprint.js";

@@ -1,7 +1,7 @@
 // The only code in Draftsafe that sends. Only the schedule's timer leads here: no route does, and
 // Thunderbird gives the add-on no send function until the person has allowed Send later.
 
-import { pause } from "../../bridge/deadline.js";
+import { pause } from "../../timing/deadline.js";
 import { Problem } from "../problem.js";
 import { findDraft, readComposer, requireNotOpen } from "./draft.js";
 import { envelopeOf, requireSendable } from "./fingerprint.js";

@@ -1,6 +1,6 @@
 // Send later in Thunderbird: its timer, and what its pages may ask for.
 
-import { LATE, within } from "../../bridge/deadline.js";
+import { LATE, within } from "../../timing/deadline.js";
 import { say } from "../../ui/words.js";
 import { keepDoing } from "../clock.js";
 import { about, notify, tell } from "../notices.js";

@@ -1,10 +1,10 @@
 // Puts mail away in its account's Snoozed folder.
 
-import { within } from "../../bridge/deadline.js";
 import { referenceOf } from "../../mailbox/entries.js";
 import { foldersOf } from "../../mailbox/folders.js";
 import { locateAny } from "../../mailbox/locate.js";
 import { randomHex } from "../../storage/identity.js";
+import { within } from "../../timing/deadline.js";
 import { identityOf } from "../identity.js";
 import { eventually, moveAll } from "../moving.js";
 import { Problem } from "../problem.js";
