@@ -3,6 +3,7 @@
 import { hiddenMailKnown } from "../privacy/hidden.js";
 import { onPublishedChange, published, settings } from "../privacy/settings.js";
 import { hex, profileName, randomHex } from "../storage/identity.js";
+import { turns } from "../timing/turns.js";
 import { Dispatcher } from "./dispatch.js";
 import { admit } from "./gate.js";
 import { parseBody } from "./http.js";
@@ -40,23 +41,22 @@ export async function startBridge(transport) {
       head.route === "proof" ? prove(endpoint, body) : dispatcher.answer(head, body),
   });
 
-  let turn = Promise.resolve();
+  const inTurn = turns();
   let writtenSettings = "";
   let announced = false;
-  // A write that fails, as on a full disk, is made good on the next turn.
-  const publish = () => {
-    turn = turn
-      .then(async () => {
-        const text = JSON.stringify({ version: SETTINGS_FILE_VERSION, ...published() });
-        await transport.publishSettings(profile, text, text !== writtenSettings);
-        writtenSettings = text;
-        const connection = JSON.stringify({ version: PROTOCOL, ...endpoint, profile });
-        await transport.publishConnection(connection, !announced);
-        announced = true;
-      })
-      .catch((error) => console.warn("Draftsafe could not write its connection file", error));
-    return turn;
+  const write = async () => {
+    const text = JSON.stringify({ version: SETTINGS_FILE_VERSION, ...published() });
+    await transport.publishSettings(profile, text, text !== writtenSettings);
+    writtenSettings = text;
+    const connection = JSON.stringify({ version: PROTOCOL, ...endpoint, profile });
+    await transport.publishConnection(connection, !announced);
+    announced = true;
   };
+  // A write that fails, as on a full disk, is made good on the next turn.
+  const publish = () =>
+    inTurn(write).catch((error) =>
+      console.warn("Draftsafe could not write its connection file", error),
+    );
   onPublishedChange(publish);
   setInterval(publish, REPUBLISH_MS);
   await publish();

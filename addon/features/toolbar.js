@@ -1,5 +1,6 @@
 // The person's lists in the toolbar popup: notices, follow-ups, scheduled and snoozed mail.
 
+import { turns } from "../timing/turns.js";
 import { onRealClick } from "../ui/click.js";
 import { byId, el, fromBackground, untrusted } from "../ui/page.js";
 import { counted, say } from "../ui/words.js";
@@ -134,18 +135,17 @@ async function drawFollowUps() {
   refill(followUps, el("h2", {}, say("followUpList")), body);
 }
 
-let drawing = Promise.resolve();
+const inTurn = turns();
 
 function draw() {
   drawOwn();
-  drawing = drawing.then(drawFollowUps).catch(show);
+  return inTurn(drawFollowUps).catch(show);
 }
 
 document.head.append(el("link", { rel: "stylesheet", href: "/features/pages/toolbar.css" }));
 contacts.hidden = await messenger.permissions.contains(OPTIONAL.contacts);
 onRealClick(contacts, () => askFor("contacts").then(() => window.close()));
 new BroadcastChannel("features").onmessage = draw;
-draw();
 // Shown whole, or a button would move from under the pointer as the list comes in.
-await drawing;
+await draw();
 byId("features").append(problem, above, followUps, below, contacts);

@@ -1,6 +1,7 @@
 // Thunderbird's many events as one ordered stream, for all that follows the mailbox. It carries
 // hidden mail too: whoever passes it on must filter.
 
+import { turns } from "../timing/turns.js";
 import { allOf, entryOf, referenceOf } from "./entries.js";
 
 /**
@@ -16,7 +17,7 @@ import { allOf, entryOf, referenceOf } from "./entries.js";
 
 /** @type {Set<(changes: Change[]) => void>} */
 const listeners = new Set();
-let turn = Promise.resolve();
+const inTurn = turns();
 
 /** @param {(changes: Change[]) => void} listener @returns {() => void} Stops listening. */
 export function onChanges(listener) {
@@ -26,17 +27,15 @@ export function onChanges(listener) {
 
 /** Resolves once every event that Thunderbird has given so far has been passed on. */
 export function changesSettled() {
-  return turn;
+  return inTurn(async () => {});
 }
 
 /** Events bring lists that take time to read, so they take turns. */
 function emit(/** @type {() => Change[] | Promise<Change[]>} */ read) {
-  turn = turn
-    .then(read)
-    .then((changes) => {
-      for (const listener of listeners) listener(changes);
-    })
-    .catch((error) => console.error("Draftsafe lost a mailbox event", error));
+  inTurn(async () => {
+    const changes = await read();
+    for (const listener of listeners) listener(changes);
+  }).catch((error) => console.error("Draftsafe lost a mailbox event", error));
 }
 
 /**

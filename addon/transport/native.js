@@ -1,6 +1,7 @@
 // The transport of the build with no Experiment. A host that is missing is waited for, and one
 // that ends is started again on the same port, so the bridge sees only sockets that close.
 
+import { pause } from "../timing/deadline.js";
 import { Host } from "./host.js";
 
 const HOST_PROTOCOL = 1;
@@ -37,7 +38,7 @@ export function nativeTransport() {
       } catch (error) {
         started.stop();
         if (wait === FIRST_RETRY_MS) await tellPerson(error);
-        await new Promise((resolve) => setTimeout(resolve, wait));
+        await pause(wait);
       }
     }
   }

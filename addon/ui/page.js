@@ -1,5 +1,6 @@
 // Builds the add-on's pages. Strings only ever become text nodes: nothing here parses markup.
 
+import { pause } from "../timing/deadline.js";
 import { revealed, say } from "./words.js";
 
 /**
@@ -47,7 +48,7 @@ export function localize() {
 export async function fromBackground(name) {
   const background = await messenger.runtime.getBackgroundPage();
   // A tab that Thunderbird restores at start-up can be quicker than the background page.
-  while (!Reflect.has(background, name)) await new Promise((done) => setTimeout(done, 100));
+  while (!Reflect.has(background, name)) await pause(100);
   return Reflect.get(background, name);
 }
 
