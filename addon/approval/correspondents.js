@@ -2,7 +2,7 @@
 // from this set, so mail that is hidden from them is not in it.
 
 import { onChanges } from "../mailbox/changes.js";
-import { isVisible } from "../mailbox/entries.js";
+import { dateOf, isVisible } from "../mailbox/entries.js";
 import { visibleFolders } from "../mailbox/folders.js";
 import { listAll } from "../mailbox/listing.js";
 import { settings } from "../privacy/settings.js";
@@ -39,7 +39,7 @@ async function scan(folderId, before) {
   const addresses = new Set(kept?.addresses);
   let newest = kept?.newest ?? 0;
   for (const header of headers) {
-    newest = Math.max(newest, new Date(header.date).getTime() || 0);
+    newest = Math.max(newest, dateOf(header));
     if (!isVisible(header)) continue;
     for (const recipient of [...header.recipients, ...header.ccList, ...header.bccList]) {
       addresses.add(mailboxOf(recipient).address);

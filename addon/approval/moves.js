@@ -1,10 +1,11 @@
 // Applies and undoes planned moves, for cleanups and for merges.
 
 import { referenceOf } from "../mailbox/entries.js";
+import { likenessOf } from "../mailbox/likeness.js";
 import { locateAny } from "../mailbox/locate.js";
 import { RUN } from "../storage/identity.js";
 import { notRestored, settle } from "./kind.js";
-import { alikeIn, likenessOf, move } from "./moving.js";
+import { alikeIn, move } from "./moving.js";
 import { chunks, recheck } from "./targets.js";
 
 /**

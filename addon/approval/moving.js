@@ -4,6 +4,7 @@
 import { wordsOf } from "../bridge/refusal.js";
 import { onChanges } from "../mailbox/changes.js";
 import { referenceOf } from "../mailbox/entries.js";
+import { likenessOf, likenessOfHeader } from "../mailbox/likeness.js";
 import { listAll } from "../mailbox/listing.js";
 import { locateAny } from "../mailbox/locate.js";
 import { pause } from "../timing/deadline.js";
@@ -22,11 +23,6 @@ const EVENTS_MS = 3_000;
 const ARRIVAL_MS = 10_000;
 const POLL_MS = 20;
 
-/** A move keeps these. It may change the size, by Thunderbird's own headers. @param {Reference} reference */
-export function likenessOf({ messageId, date }) {
-  return `${date} ${messageId}`;
-}
-
 /** What a folder holds that is like these. @param {string} folderId @param {Reference[]} references */
 export async function alikeIn(folderId, references) {
   const dates = references.map(({ date }) => date);
@@ -34,7 +30,7 @@ export async function alikeIn(folderId, references) {
     after: Math.min(...dates),
     before: Math.max(...dates),
   });
-  return Map.groupBy(headers, (header) => likenessOf(referenceOf(header)));
+  return Map.groupBy(headers, likenessOfHeader);
 }
 
 /** @param {Map<unknown, unknown>} heard @param {number} expected */

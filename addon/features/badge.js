@@ -1,9 +1,9 @@
 // The toolbar button's badge: how many follow-ups are overdue, and "!" while a notice waits.
 
 import { onChanges } from "../mailbox/changes.js";
+import { likenessOf } from "../mailbox/likeness.js";
 import { keepDoing } from "./clock.js";
 import { dueDates, listFollowUps } from "./followups/list.js";
-import { identityOf } from "./identity.js";
 import { notices } from "./notices.js";
 import { announceChange, changes } from "./shelf.js";
 import { dayOf } from "./times.js";
@@ -30,12 +30,12 @@ export async function startBadge(troubled) {
     rightFor = "";
   });
   onChanges((batch) => {
-    const dated = new Set(dueDates.items.map(identityOf));
+    const dated = new Set(dueDates.items.map(likenessOf));
     const touched = batch.some(
       (it) =>
         it.kind === "folder" ||
-        ("message" in it && dated.has(identityOf(it.message))) ||
-        ("from" in it && dated.has(identityOf(it.from))),
+        ("message" in it && dated.has(likenessOf(it.message))) ||
+        ("from" in it && dated.has(likenessOf(it.from))),
     );
     if (touched) announceChange();
   });

@@ -1,10 +1,10 @@
 // Moves mail for the person's own features, and looks that it happened: Thunderbird can report
 // success for nothing, and waits for ever on a server that is down.
 
-import { referenceOf } from "../mailbox/entries.js";
+import { dateOf } from "../mailbox/entries.js";
+import { likenessOfHeader } from "../mailbox/likeness.js";
 import { listAll } from "../mailbox/listing.js";
 import { LATE, pause, within } from "../timing/deadline.js";
-import { identityOfHeader } from "./identity.js";
 import { Problem } from "./problem.js";
 
 /** @typedef {import("../mailbox/entries.js").Header} Header */
@@ -33,12 +33,12 @@ export async function moveAll(headers, folderId) {
   if ((await within(messenger.messages.move(ids, folderId), SERVER_MS)) === LATE) {
     throw new Problem("moveUnconfirmed");
   }
-  const wanted = new Set(headers.map(identityOfHeader));
-  const dates = headers.map((header) => referenceOf(header).date).sort((a, b) => a - b);
+  const wanted = new Set(headers.map(likenessOfHeader));
+  const dates = headers.map(dateOf).sort((a, b) => a - b);
   const landed = await eventually(async () => {
     const near = await listAll(folderId, { after: dates[0], before: dates.at(-1) });
-    const found = near.filter((header) => wanted.has(identityOfHeader(header)));
-    return new Set(found.map(identityOfHeader)).size === wanted.size && found;
+    const found = near.filter((header) => wanted.has(likenessOfHeader(header)));
+    return new Set(found.map(likenessOfHeader)).size === wanted.size && found;
   });
   if (!landed) throw new Problem("moveUnconfirmed");
   return landed;

@@ -3,6 +3,7 @@
 
 import { turns } from "../timing/turns.js";
 import { allOf, entryOf, referenceOf } from "./entries.js";
+import { likenessOf } from "./likeness.js";
 
 /**
  * @typedef {import("./entries.js").Entry} Entry
@@ -63,11 +64,10 @@ async function arrivals(list) {
 async function moves(before, after) {
   const [sources, landed] = await Promise.all([allOf(before), allOf(after)]);
   // The two lists are not always in one order.
-  const key = (/** @type {Reference} */ { messageId, date }) => `${date} ${messageId}`;
-  const waiting = Map.groupBy(landed.map(entryOf), key);
+  const waiting = Map.groupBy(landed.map(entryOf), likenessOf);
   /** @type {Change[]} */
   const changes = sources.map(referenceOf).map((from) => {
-    const message = waiting.get(key(from))?.shift();
+    const message = waiting.get(likenessOf(from))?.shift();
     return message ? { kind: "moved", from, message } : { kind: "removed", from };
   });
   for (const message of [...waiting.values()].flat()) changes.push({ kind: "arrived", message });

@@ -10,13 +10,18 @@ import { subjectsAreOuter } from "./decryption.js";
  * @typedef {ReturnType<typeof entryOf>} Entry
  */
 
+/** In ms, and 0 if it has none. @param {Header} header */
+export function dateOf(header) {
+  return new Date(header.date).getTime() || 0;
+}
+
 /** @param {Header} header @returns {Reference} */
 export function referenceOf(header) {
   return {
     accountId: header.folder?.accountId ?? "",
     folderId: header.folder?.id ?? "",
     messageId: header.headerMessageId,
-    date: new Date(header.date).getTime() || 0,
+    date: dateOf(header),
     size: header.size,
     number: header.id,
     run: RUN,

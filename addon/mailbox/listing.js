@@ -4,7 +4,7 @@
 import { Refusal } from "../bridge/refusal.js";
 import { folderVisible } from "../privacy/visibility.js";
 import { randomHex } from "../storage/identity.js";
-import { allOf, entryOf, isVisible } from "./entries.js";
+import { allOf, dateOf, entryOf, isVisible } from "./entries.js";
 import { remember } from "./seen.js";
 
 /** @typedef {{after?: number, before?: number, messageId?: string}} Narrowing Dates are inclusive. */
@@ -38,7 +38,7 @@ async function firstPage(folderId, { after, before, messageId }) {
 
 /** @param {import("./entries.js").Header} header @param {Narrowing} narrowing */
 function fits(header, { after = -Infinity, before = Infinity }) {
-  const date = new Date(header.date).getTime() || 0;
+  const date = dateOf(header);
   return after <= date && date <= before;
 }
 

@@ -3,11 +3,11 @@
 
 import { integer, object, text } from "../../bridge/shape.js";
 import { changesSettled, onChanges } from "../../mailbox/changes.js";
-import { referenceOf } from "../../mailbox/entries.js";
+import { dateOf } from "../../mailbox/entries.js";
 import { foldersOf } from "../../mailbox/folders.js";
+import { likenessOf, likenessOfHeader } from "../../mailbox/likeness.js";
 import { taggedIn } from "../../mailbox/matching.js";
 import { isWithin } from "../../privacy/ledger.js";
-import { identityOf, identityOfHeader } from "../identity.js";
 import { Shelf } from "../shelf.js";
 import { dayOf } from "../times.js";
 import { FOLLOW_UP } from "./tag.js";
@@ -64,9 +64,9 @@ export async function taggedHeaders() {
 export async function listFollowUps(wanted = () => true) {
   const headers = (await taggedHeaders()).filter(wanted);
   await dueDates.settled();
-  const dates = new Map(dueDates.items.map((item) => [identityOf(item), item.due]));
+  const dates = new Map(dueDates.items.map((item) => [likenessOf(item), item.due]));
   const today = dayOf(Date.now());
-  return [...Map.groupBy(headers, identityOfHeader)]
+  return [...Map.groupBy(headers, likenessOfHeader)]
     .map(([identity, [header]]) => {
       const due = dates.get(identity) ?? null;
       return { identity, header, due, overdue: due !== null && due < today };
@@ -75,6 +75,6 @@ export async function listFollowUps(wanted = () => true) {
       (a, b) =>
         Number(!a.due) - Number(!b.due) ||
         (a.due ?? "").localeCompare(b.due ?? "") ||
-        referenceOf(a.header).date - referenceOf(b.header).date,
+        dateOf(a.header) - dateOf(b.header),
     );
 }

@@ -1,8 +1,8 @@
 // The person's own changes to follow-ups.
 
 import { referenceOf } from "../../mailbox/entries.js";
+import { likenessOf, likenessOfHeader } from "../../mailbox/likeness.js";
 import { locateAny } from "../../mailbox/locate.js";
-import { identityOf, identityOfHeader } from "../identity.js";
 import { eventually } from "../moving.js";
 import { Problem } from "../problem.js";
 import { announceChange } from "../shelf.js";
@@ -39,8 +39,8 @@ export function requireTaggable(headers) {
 export async function followUp(headers, due) {
   requireTaggable(headers);
   if (due !== null) requireTodayOrLater(due, Date.now());
-  const chosen = new Map(headers.map((header) => [identityOfHeader(header), referenceOf(header)]));
-  const others = (/** @type {typeof dueDates.items[0]} */ item) => !chosen.has(identityOf(item));
+  const chosen = new Map(headers.map((header) => [likenessOfHeader(header), referenceOf(header)]));
+  const others = (/** @type {typeof dueDates.items[0]} */ item) => !chosen.has(likenessOf(item));
   if (due === null) {
     await dueDates.remove((item) => !others(item));
   } else {
@@ -53,16 +53,16 @@ export async function followUp(headers, due) {
 
 /** Takes the tag off every copy. @param {Header[]} headers */
 export async function finishFollowUp(headers) {
-  const done = new Set(headers.map(identityOfHeader));
-  const copies = (await taggedHeaders()).filter((header) => done.has(identityOfHeader(header)));
+  const done = new Set(headers.map(likenessOfHeader));
+  const copies = (await taggedHeaders()).filter((header) => done.has(likenessOfHeader(header)));
   await setTag([...headers, ...copies], false);
-  await dueDates.remove((item) => done.has(identityOf(item)));
+  await dueDates.remove((item) => done.has(likenessOf(item)));
 }
 
 export async function forgetOldDueDates() {
   await dueDates.settled();
   const old = dayOf(Date.now() - KEEP_MS);
   if (!dueDates.items.some(({ due }) => due < old)) return;
-  const tagged = new Set((await taggedHeaders()).map(identityOfHeader));
-  await dueDates.remove((item) => item.due < old && !tagged.has(identityOf(item)));
+  const tagged = new Set((await taggedHeaders()).map(likenessOfHeader));
+  await dueDates.remove((item) => item.due < old && !tagged.has(likenessOf(item)));
 }

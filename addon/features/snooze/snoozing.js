@@ -2,10 +2,10 @@
 
 import { referenceOf } from "../../mailbox/entries.js";
 import { foldersOf } from "../../mailbox/folders.js";
+import { likenessOf } from "../../mailbox/likeness.js";
 import { locateAny } from "../../mailbox/locate.js";
 import { randomHex } from "../../storage/identity.js";
 import { within } from "../../timing/deadline.js";
-import { identityOf } from "../identity.js";
 import { eventually, moveAll } from "../moving.js";
 import { Problem } from "../problem.js";
 import { Shelf } from "../shelf.js";
@@ -72,21 +72,21 @@ async function ensureSnoozedFolder(accountId) {
 async function snoozeIn(accountId, headers, due) {
   const { id: folderId } = await ensureSnoozedFolder(accountId);
   const earlier = new Map(
-    snoozed.items.filter((it) => it.folderId === folderId).map((it) => [identityOf(it), it]),
+    snoozed.items.filter((it) => it.folderId === folderId).map((it) => [likenessOf(it), it]),
   );
   /** @type {Snoozed[]} */
   const items = headers.map((header) => {
     const { messageId, date, folderId: sourceId } = referenceOf(header);
     const { subject, author } = header;
-    const before = earlier.get(identityOf({ messageId, date }));
+    const before = earlier.get(likenessOf({ messageId, date }));
     return {
       ...{ id: randomHex(8), state: "leaving", due, accountId, folderId },
       ...{ sourceId: before?.sourceId ?? sourceId, messageId, date, subject, author },
     };
   });
-  const renewed = new Set(items.map(identityOf));
+  const renewed = new Set(items.map(likenessOf));
   await snoozed.change((all) => [
-    ...all.filter((it) => it.folderId !== folderId || !renewed.has(identityOf(it))),
+    ...all.filter((it) => it.folderId !== folderId || !renewed.has(likenessOf(it))),
     ...items,
   ]);
   // If this fails the items stay `leaving`: some of the mail may have moved, or may yet.

@@ -1,10 +1,10 @@
 // Brings snoozed mail back, unread, when it is due. Mail that is no longer in Snoozed is left alone.
 
 import { onChanges } from "../../mailbox/changes.js";
+import { likenessOf, likenessOfHeader } from "../../mailbox/likeness.js";
 import { listAll } from "../../mailbox/listing.js";
 import { counted, say } from "../../ui/words.js";
 import { keepDoing } from "../clock.js";
-import { identityOf, identityOfHeader } from "../identity.js";
 import { moveAll } from "../moving.js";
 import { about, notify, tell } from "../notices.js";
 import { explain } from "../problem.js";
@@ -36,21 +36,21 @@ async function wake(items) {
   const all = await foldersIn(accountId);
   const folder = all.find(({ id }) => id === folderId);
   if (!isSafe(folder, all)) return lose(items, "snoozeFolderGone");
-  const there = Map.groupBy(await listAll(folderId), identityOfHeader);
-  const absent = items.filter((item) => !there.has(identityOf(item)));
+  const there = Map.groupBy(await listAll(folderId), likenessOfHeader);
+  const absent = items.filter((item) => !there.has(likenessOf(item)));
   await step(absent, "finish");
   await lose(
     absent.filter(({ state }) => state !== "returning"),
     "snoozeMessageGone",
   );
-  const present = items.filter((item) => there.has(identityOf(item)));
+  const present = items.filter((item) => there.has(likenessOf(item)));
   for (const [home, some] of Map.groupBy(present, (item) => homeOf(item.sourceId, all))) {
     if (!home) {
       await lose(some, "snoozeHomeGone");
       continue;
     }
     await step(some, "wake");
-    const headers = [...new Set(some.flatMap((item) => there.get(identityOf(item)) ?? []))];
+    const headers = [...new Set(some.flatMap((item) => there.get(likenessOf(item)) ?? []))];
     // Before the move as well, so that a crash after it does not leave the mail read.
     await markUnread(headers);
     await markUnread(await moveAll(headers, home.id));
@@ -89,7 +89,7 @@ async function wakeDue() {
 /** @param {import("../../mailbox/changes.js").Change[]} changes */
 function forgetTaken(changes) {
   const place = (/** @type {Pick<Snoozed, "folderId" | "messageId" | "date">} */ it) =>
-    `${it.folderId} ${identityOf(it)}`;
+    `${it.folderId} ${likenessOf(it)}`;
   const moved = new Set(changes.flatMap((it) => (it.kind === "moved" ? [place(it.from)] : [])));
   const taken = snoozed.items.filter((item) => moved.has(place(item)));
   // If this cannot be stored, the mail is missed when it is due.
