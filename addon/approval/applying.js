@@ -6,7 +6,7 @@ import { settings } from "../privacy/settings.js";
 import { turns } from "../timing/turns.js";
 import { phrased } from "../ui/words.js";
 import { advance, planOf, record } from "./history.js";
-import { appliedItems, settle, waitingItems } from "./kind.js";
+import { appliedItems, notRestored, settle, waitingItems } from "./kind.js";
 import { kindNamed } from "./kinds.js";
 import { LIFE } from "./life.js";
 import { cameToNothing, countsOf, interrupt } from "./outcome.js";
@@ -55,7 +55,7 @@ export function undo(request) {
     try {
       await kindNamed(request.kind).undo?.(plan);
     } catch (error) {
-      for (const item of appliedItems(plan)) settle(item, item.outcome, "stopped", wordsOf(error));
+      for (const item of appliedItems(plan)) notRestored(item, "stopped", wordsOf(error));
     }
     const left = appliedItems(plan).length;
     await (left < before ? advance(request, "undo", plan) : record(request, plan));

@@ -30,7 +30,7 @@ const ADOPTED = Object.entries({
 const NO_ENTRY = ["drafts", "outbox", "snoozed", "sent", "templates"];
 const NO_EXIT = ["drafts", "outbox", "snoozed"];
 
-export const MAX_DEPTH = 2;
+const MAX_DEPTH = 2;
 const MAX_NAME_BYTES = 200;
 
 /** @param {string} text */
@@ -120,7 +120,7 @@ export function noSuchFolder(name, nextStep = "Call list_folders_detailed.") {
 }
 
 /** A folder's name becomes a file's, and a part of a command to a server. @param {string} name */
-export function requireName(name) {
+function requireName(name) {
   const fault = [
     [!name.trim(), "is empty"],
     [new TextEncoder().encode(name).length > MAX_NAME_BYTES, "is too long"],

@@ -19,7 +19,7 @@ import { trustHour } from "./trust.js";
 /** @typedef {import("./kinds.js").AnyKind} Kind */
 
 /** The one in the window and a short queue, so that an agent cannot bury the person. */
-export const MAX_OPEN = 5;
+const MAX_OPEN = 5;
 
 const windowInTurn = turns();
 

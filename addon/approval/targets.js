@@ -17,12 +17,12 @@ import { mailboxOf } from "./sender.js";
  * @typedef {import("./kind.js").Item & {message: Reference, marks: Marks}} MessageItem
  */
 
-export const MAX_MESSAGES = 2000;
+const MAX_MESSAGES = 2000;
 const MAX_NAMED = 10;
 const MAX_TITLE = 300;
 
 /** `id` is only the caller's name for the message, which outcomes repeat. */
-export const target = object({ id: integer(), reference });
+const target = object({ id: integer(), reference });
 export const targets = list(target, MAX_MESSAGES);
 export const reason = optional(text(500));
 
@@ -65,12 +65,12 @@ export function marksOf({ read, flagged, tags }) {
   return { read: Boolean(read), flagged, tags };
 }
 
-/** @param {Header} header @param {Target["id"]} id @param {number} section @returns {MessageItem} */
-export function itemOf(header, id, section = 0) {
+/** @param {Header} header @param {Target["id"]} id @returns {MessageItem} */
+export function itemOf(header, id) {
   const message = referenceOf(header);
   const { name, address } = mailboxOf(header.author ?? "");
   return {
-    section,
+    section: 0,
     about: { id },
     title: (header.subject ?? "").slice(0, MAX_TITLE),
     date: message.date,

@@ -25,8 +25,8 @@ import {
  * @typedef {ReturnType<typeof change>} Change
  */
 
-export const MAX_ATTACHMENTS = 100;
-export const MAX_FILE_BYTES = 10 * 1024 * 1024;
+const MAX_ATTACHMENTS = 100;
+const MAX_FILE_BYTES = 10 * 1024 * 1024;
 /** About what mail providers accept. */
 export const MAX_TOTAL_BYTES = 25 * 1024 * 1024;
 /** Past these a person cannot review what they send. */

@@ -44,7 +44,7 @@ export async function tell(title, words) {
 
 /** @param {string} key A string with the subject as `$1`. @param {{subject: string}} message */
 export function about(key, { subject }) {
-  return say(key, subject || say("featuresNoSubject"));
+  return say(key, subject || say("noSubject"));
 }
 
 /** @param {string} id */

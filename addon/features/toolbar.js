@@ -69,7 +69,7 @@ function notice(title, text, button) {
   return el("li", { class: "row notice caution" }, el("div", { class: "grow" }, ...words), button);
 }
 
-const subjectOf = (/** @type {{subject: string}} */ it) => it.subject || say("featuresNoSubject");
+const subjectOf = (/** @type {{subject: string}} */ it) => it.subject || say("noSubject");
 
 /** Keeps the keyboard's place. @param {HTMLElement} part @param {Node[]} children */
 function refill(part, ...children) {

@@ -17,7 +17,7 @@ export function draftView({ from, to, cc, subject, body, attachments }) {
     ["draftFrom", [from]],
     ["draftTo", to],
     ["draftCc", cc],
-    ["draftSubject", [subject || say("reviewNoSubject")]],
+    ["draftSubject", [subject || say("noSubject")]],
     ["draftAttachments", attachments.map(({ name, size }) => `${name} (${sizeOf(size)})`)],
   ];
   const rows = fields.flatMap(([key, values]) =>

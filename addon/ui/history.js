@@ -40,7 +40,7 @@ function itemRow({ title, sender, outcome, reason, cause = "" }) {
   const text = el(
     "div",
     { class: "grow" },
-    untrusted(title || say("reviewNoSubject")),
+    untrusted(title || say("noSubject")),
     sender && el("span", { class: "quiet" }, " · ", untrusted(sender.address)),
     reason && el("div", { class: "quiet" }, `${say(`reason_${reason}`)} `, untrusted(cause)),
   );

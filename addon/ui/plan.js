@@ -38,7 +38,7 @@ function chip(caution, text) {
 /** @param {Item} item @param {Ticks} ticks @param {boolean} withDetail */
 function itemLine(item, ticks, withDetail) {
   const { sender, date } = item;
-  const title = untrusted(item.title || say("reviewNoSubject"));
+  const title = untrusted(item.title || say("noSubject"));
   const detail = withDetail && item.detail && untrusted(item.detail);
   const cautions = item.cautions.filter((caution) => !sender || caution !== "correspondent");
   const text = sender

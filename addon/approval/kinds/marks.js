@@ -28,7 +28,6 @@ import { difference, inverse, isNothing, updateFor } from "./edit.js";
  * @typedef {import("./edit.js").Edit} Edit
  * @typedef {import("../targets.js").MessageItem & {edit: Edit}} Item `edit` is only what differed.
  * @typedef {import("../kind.js").Plan<Item>} Plan
- * @typedef {{item: Item, header: import("../targets.js").Header}} Found
  */
 
 const MAX_TAGS = 50;

@@ -36,18 +36,17 @@ async function junkFolders() {
 
 /** @param {import("../targets.js").Header} header @param {number} id @returns {Promise<Item>} */
 async function readOffer(header, id) {
-  const { sender, ...base } = itemOf(header, id);
+  const base = itemOf(header, id);
   const fields = fieldsOf(await answered(rawOf(header)));
   const offer = offerOf(fields);
   if (offer.way === "unsafe") {
     const message = `The unsubscribe address of message ${id} ${offer.fault}.`;
     throw new Refusal("forbidden", message, "Leave that sender out.");
   }
-  const { name = "", address = "" } = sender ?? {};
+  const { name = "", address = "" } = base.sender ?? {};
   /** @type {Item} */
   const item = {
     ...base,
-    sender,
     about: { id, address },
     title: name ? `${name} <${address}>` : address,
     arrived: Math.max(base.message.date, receivedAt(fields)),

@@ -31,7 +31,7 @@ async function setTag(headers, on) {
 }
 
 /** @param {Header[]} headers */
-export function requireTaggable(headers) {
+function requireTaggable(headers) {
   if (!headers.length || headers.some(({ folder }) => !folder)) throw new Problem("nothingChosen");
 }
 

@@ -108,7 +108,7 @@ async function forMessages() {
     : await features.chosenIn(await currentTabId());
   if (!chosen?.headers.length) throw new Problem("nothingChosen");
   const { headers } = chosen;
-  const subject = untrusted(headers[0].subject || say("featuresNoSubject"));
+  const subject = untrusted(headers[0].subject || say("noSubject"));
   byId("about").append(headers.length > 1 ? counted("chosenCount", headers.length) : subject);
   if (purpose === "followUp") return offerDays((due) => features.followUp(headers, due));
   await features.requireSnoozable(chosen);
