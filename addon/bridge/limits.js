@@ -1,4 +1,4 @@
-// The bridge's limits. Past one the answer is immediate.
+// The bridge's protocol version, and its limits. Past a limit the answer is immediate.
 
 export const PROTOCOL = 1;
 

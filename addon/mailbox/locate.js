@@ -17,6 +17,8 @@ import { recall, remember } from "./seen.js";
 
 /** Scanning past a message costs about a fortieth of listing it, so a few scans beat one listing. */
 const MAX_SCANS = 20;
+/** So few headers are asked for one at a time whatever the source, as that costs little. */
+const MAX_ALWAYS_ASKED = 20;
 
 /** Equal for references to what may be the same message. @param {Reference} reference */
 export function keyOf({ accountId, folderId, messageId, date, size }) {
@@ -39,7 +41,7 @@ async function byHint(reference, atHand) {
  * @returns {Promise<(number: number) => Header | undefined>}
  */
 async function headersAtHand(references, source) {
-  if (source === "asked" || references.length <= MAX_SCANS) return () => undefined;
+  if (source === "asked" || references.length <= MAX_ALWAYS_ASKED) return () => undefined;
   if (source === "seen") return changesSettled().then(() => recall);
   const listed = await candidates(references[0].folderId, references);
   const byNumber = new Map(listed.map((header) => [header.id, header]));

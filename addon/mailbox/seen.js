@@ -6,7 +6,7 @@ import { settings } from "../privacy/settings.js";
 
 /** @typedef {import("./entries.js").Header} Header */
 
-/** About 60 MB. */
+/** Bounds the memory. Headers beyond it are asked for again. */
 const MAX_HEADERS = 120_000;
 
 /** @type {Map<number, Header>} */

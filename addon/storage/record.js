@@ -1,5 +1,5 @@
 // Everything that the add-on stores is a named record with a format version. A record that this
-// release cannot read is set aside, never written over.
+// release cannot read is copied to `unreadable/NAME` as it is loaded, so a later save loses nothing.
 
 /** @template T */
 export class StoredRecord {

@@ -1,4 +1,4 @@
-// The review window. Its Allow button is the only way from a plan to a change.
+// The review window. Outside a trust hour, its Allow button is the only way from a plan to a change.
 
 import { onDeliberateClick } from "./click.js";
 import { draftView } from "./draft.js";
