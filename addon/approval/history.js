@@ -67,6 +67,21 @@ export function add(request) {
   requests.push(request);
 }
 
+/** From memory only. The caller removes their plans, once it has saved the list. */
+function dropOutgrown() {
+  const dropped = outgrown(requests, Date.now());
+  requests = requests.filter((kept) => !dropped.has(kept));
+  return dropped;
+}
+
+/** @param {Iterable<Request>} gone Their plans go, after the list that no longer leads to them. */
+function saveWithout(gone) {
+  return inTurn(async () => {
+    await list.save(requests);
+    for (const { id } of gone) await planRecord(id).remove();
+  });
+}
+
 /**
  * Rejects if the disk does; what is in memory stays true.
  * @param {Request} request @param {Plan | null} plan
@@ -76,8 +91,7 @@ export function record(request, plan) {
     request.counts = countsOf(plan.items);
     openPlans.set(request.id, plan);
   }
-  const dropped = outgrown(requests, Date.now());
-  requests = requests.filter((kept) => !dropped.has(kept));
+  const dropped = dropOutgrown();
   const saved = inTurn(async () => {
     if (plan) await planRecord(request.id).save({ ...plan, held: undefined });
     await list.save(requests);
@@ -107,16 +121,15 @@ export async function clearHistory() {
     Object.assign(request, { headline: undefined, error: undefined });
   }
   requests = requests.filter(({ cleared, key, counts }) => !cleared || (key && leftAMark(counts)));
-  await inTurn(async () => {
-    await list.save(requests);
-    for (const { id } of ended) await planRecord(id).remove();
-  });
+  await saveWithout(ended);
   announce();
 }
 
-/** Closes what the last run left open. */
+/** Drops what has grown too old, and closes what the last run left open. */
 export async function loadHistory() {
   requests = await list.load();
+  const dropped = dropOutgrown();
+  if (dropped.size) await saveWithout(dropped).catch(unrecorded);
   for (const request of requests.filter(({ state }) => isOpen(state))) {
     const plan = await planOf(request);
     if (plan && request.state === "applying") interrupt(plan.items, "interrupted");
