@@ -89,7 +89,7 @@ test("a name cannot pass for an address or add a recipient", () => {
   assert.equal(written({ name: 'x" <e@b.test>, "y', address }), address);
 });
 
-test("W2: a reply comes from the identity that the mail came to", () => {
+test("a reply comes from the identity that the mail came to", () => {
   const identities = [
     { id: "main", accountId: "one", email: "me@one.test" },
     { id: "alias", accountId: "one", email: "Sales@one.test" },
