@@ -8,8 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from draftsafe.index import contents, listing
-from draftsafe.index.catalog import Record, State
 from draftsafe.index.database import listed
+from draftsafe.index.records import Record, State
 from draftsafe.index.view import View
 
 BATCH = 200

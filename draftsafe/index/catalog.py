@@ -7,30 +7,26 @@ text only from what a call has had to read, up to a limit.
 import json
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from enum import IntEnum
-from functools import cached_property
+from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from draftsafe.index.database import Damaged, Database, listed
-from draftsafe.index.entries import Entry, Json, digest
+from draftsafe.index.entries import Entry, digest
 from draftsafe.index.query import Document, domain_of, label_of, recipients_of
+from draftsafe.index.records import HEADERS, UNREAD_STATES, Record, State, rank_of
 from draftsafe.mail import Address, Headers, Message
 from draftsafe.mail.threads import base_subject
 
 VERSION = 1
 """Raise it also when `fold` or the mail reader would give other words for the same message."""
-ID_BITS = 30
-MAX_SECONDS = 2**33 - 1
 MAX_LINKS = 100  # Of a longer References header, the newest are kept.
 OPENING = 141  # One more than a snippet, which so can tell that there is more.
 MEMORY_PAGES = 16_384  # 64 MB.
 SENDER, RECIPIENT = 0, 1
 
-# A rank is the date and then the ID, so FTS5 gives matches in date order with no sorting.
 _SCHEMA = """
 CREATE TABLE messages (
     rank INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE, folder INTEGER NOT NULL,
@@ -62,63 +58,7 @@ CREATE TABLE folders (
     touched INTEGER NOT NULL DEFAULT 0, total INTEGER, surplus INTEGER NOT NULL DEFAULT 0
 );
 """
-_HEADERS = TypeAdapter(Headers)
 _TEXT = TypeAdapter(tuple[Message, str])
-
-
-class State(IntEnum):
-    """How much is known of a message."""
-
-    UNTITLED = 0
-    """Listed, but Thunderbird's subject cannot be trusted."""
-    LISTED = 1
-    SKIMMED = 2
-    """Read, but its text is not kept."""
-    WHOLE = 3
-    PARTLY = 4
-    """Whole, but for the text of some attachment."""
-    ENCRYPTED = 5
-    UNREADABLE = 6
-
-
-UNREAD_STATES = (State.UNTITLED, State.LISTED, State.UNREADABLE)
-
-
-def rank_of(date: int, message_id: int) -> int:
-    return min(max(date // 1000, 0), MAX_SECONDS) << ID_BITS | message_id % (1 << ID_BITS)
-
-
-@dataclass(frozen=True)
-class Record:
-    rank: int
-    id: int
-    folder: int
-    state: int
-    original: int
-    """Shared by identical copies within an account."""
-    copied: bool
-    """Whether it has ever shared that. For most mail this spares all looking for copies."""
-    unread: bool
-    flagged: bool
-    tag_keys: str
-    attachment: bool | None
-    reference_json: str
-    headers_json: bytes
-    opening: str | None
-    """How its body begins, once it has been read."""
-
-    @property
-    def stored(self) -> bool:
-        """Whether the catalog holds all that reading it would give."""
-        return State.WHOLE <= self.state <= State.ENCRYPTED
-
-    @cached_property
-    def reference(self) -> Json:
-        return dict(json.loads(self.reference_json))
-
-    @cached_property
-    def headers(self) -> Headers:
-        return _HEADERS.validate_json(self.headers_json)
 
 
 class Catalog:
@@ -275,7 +215,7 @@ class Catalog:
         )
         self.db.rows(
             "UPDATE details SET headers = ? WHERE id = ?",
-            (_HEADERS.dump_json(headers, exclude_defaults=True), message_id),
+            (HEADERS.dump_json(headers, exclude_defaults=True), message_id),
         )
         self.db.rows(
             "INSERT INTO words (rowid, subject, people, text) VALUES (?, ?, ?, ?)",

@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from draftsafe.index.catalog import ID_BITS, RECIPIENT, SENDER, UNREAD_STATES, rank_of
+from draftsafe.index.catalog import RECIPIENT, SENDER
 from draftsafe.index.database import listed
 from draftsafe.index.entries import digest
 from draftsafe.index.query import Criteria, Term, Who, who
+from draftsafe.index.records import ID_BITS, UNREAD_STATES, rank_of
 
 LAST_ID = 2**ID_BITS - 1
 

@@ -6,10 +6,10 @@ from typing import Literal
 from draftsafe.bridge import Failure
 from draftsafe.documents import DocumentReader
 from draftsafe.index import listing
-from draftsafe.index.catalog import UNREAD_STATES, Record
 from draftsafe.index.entries import Entry
 from draftsafe.index.finding import not_found, records_of
 from draftsafe.index.query import Document
+from draftsafe.index.records import UNREAD_STATES, Record
 from draftsafe.index.view import View
 from draftsafe.mail import read_message, read_parts
 

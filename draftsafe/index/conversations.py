@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Literal
 
 from draftsafe.index import contents
-from draftsafe.index.catalog import UNREAD_STATES, Record, State, links_of, parent_of, topic_of
+from draftsafe.index.catalog import links_of, parent_of, topic_of
 from draftsafe.index.database import listed
 from draftsafe.index.entries import digest, local_time
 from draftsafe.index.matches import FEW, Hit
 from draftsafe.index.query import Document, recipients_of
+from draftsafe.index.records import UNREAD_STATES, Record, State
 from draftsafe.index.rows import preference
 from draftsafe.index.view import View
 from draftsafe.mail import Headers

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from draftsafe.index import clauses, listing
-from draftsafe.index.catalog import State
 from draftsafe.index.entries import Json
 from draftsafe.index.folders import Folder
 from draftsafe.index.query import Criteria
+from draftsafe.index.records import State
 from draftsafe.index.view import View
 
 MAX_FOLDERS_NAMED = 10

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from draftsafe.bridge import Failure
-from draftsafe.index.catalog import Record
 from draftsafe.index.entries import Entry, Json
 from draftsafe.index.folders import Folder
 from draftsafe.index.ids import Company, Copy, Fate, described
+from draftsafe.index.records import Record
 from draftsafe.index.view import View
 
 MAX_LOCATED = 2000  # The route's limit.

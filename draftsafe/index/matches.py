@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from draftsafe.index import clauses, contents, coverage
-from draftsafe.index.catalog import ID_BITS, State
 from draftsafe.index.database import listed
 from draftsafe.index.entries import Json
 from draftsafe.index.query import Criteria, Document
+from draftsafe.index.records import ID_BITS, State
 from draftsafe.index.rows import preference
 from draftsafe.index.view import View
 

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 
 from draftsafe.bridge import Failure
 from draftsafe.index import clauses
-from draftsafe.index.catalog import ID_BITS, RECIPIENT, SENDER
+from draftsafe.index.catalog import RECIPIENT, SENDER
 from draftsafe.index.database import listed
 from draftsafe.index.entries import Entry, Json, local_time
 from draftsafe.index.query import Who, recipients_of
+from draftsafe.index.records import ID_BITS
 from draftsafe.index.rows import person
 from draftsafe.index.view import View
 from draftsafe.mail import Address

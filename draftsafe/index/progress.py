@@ -5,9 +5,9 @@ from contextlib import suppress
 
 from draftsafe.bridge import Failure, Published
 from draftsafe.index import listing
-from draftsafe.index.catalog import State
 from draftsafe.index.database import listed
 from draftsafe.index.entries import Json
+from draftsafe.index.records import State
 from draftsafe.index.store import DAMAGE_NOTE
 from draftsafe.index.view import View
 

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from draftsafe.index import contents
-from draftsafe.index.catalog import UNREAD_STATES, Record, State
 from draftsafe.index.entries import Json, local_time
 from draftsafe.index.folders import Folder
 from draftsafe.index.query import Document, Term
+from draftsafe.index.records import UNREAD_STATES, Record, State
 from draftsafe.index.view import View
 from draftsafe.index.words import fold
 from draftsafe.mail import Address

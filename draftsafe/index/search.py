@@ -8,10 +8,10 @@ from pydantic import TypeAdapter
 
 from draftsafe.bridge import Failure
 from draftsafe.index import contents, tokens
-from draftsafe.index.catalog import Record, State
 from draftsafe.index.entries import Json
 from draftsafe.index.matches import Hit, Matches
 from draftsafe.index.query import Criteria, Document
+from draftsafe.index.records import Record, State
 from draftsafe.index.rows import SNIPPET_CHARACTERS, cut, refreshed, rows_of, snippet
 from draftsafe.index.view import View
 

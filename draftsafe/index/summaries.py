@@ -10,13 +10,13 @@ from pydantic import TypeAdapter
 
 from draftsafe.bridge import Failure
 from draftsafe.index import contents, coverage, people, search, tokens
-from draftsafe.index.catalog import ID_BITS, State
 from draftsafe.index.clauses import Selection
 from draftsafe.index.conversations import skim_if_few
 from draftsafe.index.database import listed
 from draftsafe.index.entries import Json, local_time
 from draftsafe.index.matches import Matches
 from draftsafe.index.query import Criteria
+from draftsafe.index.records import ID_BITS, State
 from draftsafe.index.rows import MAX_NAME, cut
 from draftsafe.index.view import View
 

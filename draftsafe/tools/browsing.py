@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pydantic import TypeAdapter
 
 from draftsafe.index import listing, tokens
-from draftsafe.index.catalog import ID_BITS
 from draftsafe.index.entries import Entry, Json, local_time
 from draftsafe.index.folders import ROLES, Folder
+from draftsafe.index.records import ID_BITS
 from draftsafe.index.rows import read_rows
 from draftsafe.index.view import View
 from draftsafe.tools._filters import Text

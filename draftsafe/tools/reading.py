@@ -6,9 +6,9 @@ from pydantic import Field, TypeAdapter, model_validator
 
 from draftsafe.bridge import Failure
 from draftsafe.index import contents, conversations, coverage, tokens
-from draftsafe.index.catalog import Record
 from draftsafe.index.finding import all_records_of, not_found, records_of
 from draftsafe.index.query import Document
+from draftsafe.index.records import Record
 from draftsafe.index.rows import rows_of
 from draftsafe.index.view import View
 from draftsafe.mail.threads import said_once

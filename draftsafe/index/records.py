@@ -1,0 +1,71 @@
+"""A message as the catalog holds it: its rank, and how much of it is known."""
+
+import json
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from pydantic import TypeAdapter
+
+from draftsafe.index.entries import Json
+from draftsafe.mail import Headers
+
+ID_BITS = 30
+MAX_SECONDS = 2**33 - 1
+HEADERS = TypeAdapter(Headers)
+
+
+class State(IntEnum):
+    """How much is known of a message."""
+
+    UNTITLED = 0
+    """Listed, but Thunderbird's subject cannot be trusted."""
+    LISTED = 1
+    SKIMMED = 2
+    """Read, but its text is not kept."""
+    WHOLE = 3
+    PARTLY = 4
+    """Whole, but for the text of some attachment."""
+    ENCRYPTED = 5
+    UNREADABLE = 6
+
+
+UNREAD_STATES = (State.UNTITLED, State.LISTED, State.UNREADABLE)
+
+
+def rank_of(date: int, message_id: int) -> int:
+    """The date and then the ID, so FTS5 gives matches in date order with no sorting."""
+    return min(max(date // 1000, 0), MAX_SECONDS) << ID_BITS | message_id % (1 << ID_BITS)
+
+
+@dataclass(frozen=True)
+class Record:
+    rank: int
+    id: int
+    folder: int
+    state: int
+    original: int
+    """Shared by identical copies within an account."""
+    copied: bool
+    """Whether it has ever shared that. For most mail this spares all looking for copies."""
+    unread: bool
+    flagged: bool
+    tag_keys: str
+    attachment: bool | None
+    reference_json: str
+    headers_json: bytes
+    opening: str | None
+    """How its body begins, once it has been read."""
+
+    @property
+    def stored(self) -> bool:
+        """Whether the catalog holds all that reading it would give."""
+        return State.WHOLE <= self.state <= State.ENCRYPTED
+
+    @cached_property
+    def reference(self) -> Json:
+        return dict(json.loads(self.reference_json))
+
+    @cached_property
+    def headers(self) -> Headers:
+        return HEADERS.validate_json(self.headers_json)
