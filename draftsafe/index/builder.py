@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from draftsafe.index import contents, listing
 from draftsafe.index.database import listed
-from draftsafe.index.records import Record, State
+from draftsafe.index.records import Record, State, known_at_most
 from draftsafe.index.view import View
 
 BATCH = 200
@@ -20,7 +20,7 @@ GENTLE_PAUSE_SECONDS = 0.5  # Between two fetches that may reach a mail server.
 
 def waiting(view: View, limit: int, below: int | None = None) -> list[Record]:
     """The newest messages that are still to be read."""
-    db, pending = view.catalog.db, f"state != 3 AND state <= {State.LISTED:d}"
+    db, pending = view.catalog.db, known_at_most(State.LISTED)
     pending += f" AND +folder IN {listed(view.tree.fetchable)}"
     if not db.value(f"SELECT 1 FROM messages WHERE {pending} LIMIT 1"):
         return []
@@ -67,7 +67,8 @@ def build(view: View, rest: Callable[[float], bool]) -> bool:
 def try_again(view: View) -> None:
     """Gives another chance to all that was given up on, as when a mail server was down."""
     view.catalog.try_again()
-    listing.start_again(view.store, view.catalog.db.column("SELECT key FROM folders WHERE due < 0"))
+    given_up = f"SELECT key FROM folders WHERE due < {listing.Due.NOTHING:d}"
+    listing.start_again(view.store, view.catalog.db.column(given_up))
 
 
 def _is_remote(view: View, records: list[Record]) -> bool:

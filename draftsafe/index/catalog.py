@@ -16,7 +16,7 @@ from pydantic import TypeAdapter
 from draftsafe.index.database import Damaged, Database, listed
 from draftsafe.index.entries import Entry, digest
 from draftsafe.index.query import Document, domain_of, label_of, recipients_of
-from draftsafe.index.records import HEADERS, UNREAD_STATES, Record, State, rank_of
+from draftsafe.index.records import HEADERS, NOT_WHOLE, UNREAD_STATES, Record, State, rank_of
 from draftsafe.mail import Address, Headers, Message
 from draftsafe.mail.threads import base_subject
 
@@ -27,7 +27,7 @@ OPENING = 141  # One more than a snippet, which so can tell that there is more.
 MEMORY_PAGES = 16_384  # 64 MB.
 SENDER, RECIPIENT = 0, 1
 
-_SCHEMA = """
+_SCHEMA = f"""
 CREATE TABLE messages (
     rank INTEGER PRIMARY KEY, id INTEGER NOT NULL UNIQUE, folder INTEGER NOT NULL,
     state INTEGER NOT NULL, original INTEGER NOT NULL, unread INTEGER, flagged INTEGER, tags TEXT,
@@ -39,7 +39,7 @@ CREATE INDEX messages_by_folder ON messages (folder);
 CREATE INDEX messages_by_original ON messages (original);
 CREATE INDEX messages_by_header_id ON messages (header_id);
 CREATE INDEX messages_by_topic ON messages (topic);
-CREATE INDEX messages_not_whole ON messages (state, folder) WHERE state != 3;
+CREATE INDEX messages_not_whole ON messages (state, folder) WHERE {NOT_WHOLE};
 CREATE TABLE details (id INTEGER PRIMARY KEY, reference TEXT, headers BLOB, opening TEXT);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, document BLOB NOT NULL);
 CREATE VIRTUAL TABLE words USING fts5 (
@@ -174,7 +174,7 @@ class Catalog:
         )
 
     def try_again(self, ids: Iterable[int] | None = None) -> None:
-        which = "state != 3" if ids is None else f"id IN {listed(ids)}"
+        which = NOT_WHOLE if ids is None else f"id IN {listed(ids)}"
         self.db.rows(
             f"UPDATE messages SET state = ? WHERE state = ? AND {which}",
             (State.UNTITLED, State.UNREADABLE),

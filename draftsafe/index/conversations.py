@@ -10,7 +10,7 @@ from draftsafe.index.database import listed
 from draftsafe.index.entries import digest, local_time
 from draftsafe.index.matches import FEW, Hit
 from draftsafe.index.query import Document, recipients_of
-from draftsafe.index.records import UNREAD_STATES, Record, State
+from draftsafe.index.records import UNREAD_STATES, Record, State, known_at_most
 from draftsafe.index.rows import preference
 from draftsafe.index.view import View
 from draftsafe.mail import Headers
@@ -27,7 +27,7 @@ Waiting = Literal["needs_reply", "awaiting_reply"]
 def skim_if_few(view: View) -> int:
     """Reads the messages whose headers are unknown if they are few. Gives how many are left."""
     db, keys = view.catalog.db, listed(view.tree.fetchable)
-    pending = f"FROM messages WHERE state != 3 AND state <= {State.LISTED:d}"
+    pending = f"FROM messages WHERE {known_at_most(State.LISTED)}"
     ids = db.column(f"SELECT id {pending} AND +folder IN {keys} LIMIT {FEW + 1}")
     if len(ids) <= FEW:
         contents.skim(view, view.catalog.records("id", ids))

@@ -8,7 +8,7 @@ from draftsafe.index import clauses, listing
 from draftsafe.index.entries import Json
 from draftsafe.index.folders import Folder
 from draftsafe.index.query import Criteria
-from draftsafe.index.records import State
+from draftsafe.index.records import NOT_WHOLE, State
 from draftsafe.index.view import View
 
 MAX_FOLDERS_NAMED = 10
@@ -68,7 +68,7 @@ def of_messages(view: View, criteria: Criteria, scope: Sequence[Folder]) -> list
     by_headers = replace(criteria, query="", subject="", has_attachment=None, group=None)
     selection = clauses.matching(by_headers, (folder.key for folder in scope))
     selection.tables += " INDEXED BY messages_not_whole"
-    selection = selection.where("m.state != 3")
+    selection = selection.where(NOT_WHOLE)
     counts: Counter[str | None] = Counter()
     for state, folder, count in view.catalog.db.rows(
         f"SELECT state, folder, count(*) FROM {selection} GROUP BY state, folder", selection.values

@@ -38,6 +38,9 @@ class Due(IntEnum):
     ALL = 3
 
 
+_WAITING = f"due > {Due.NOTHING:d}"
+
+
 def read_layout(bridge: Bridge) -> Json:
     folders = bridge.call("folders")["folders"]
     layout = bridge.call("accounts")
@@ -53,7 +56,10 @@ def adopt_layout(store: Store, layout: Json) -> None:
             db.set_note("layout stamp", stamp)
         keys = [folder.key for folder in store.tree.real]
         db.rows(f"DELETE FROM folders WHERE key NOT IN {listed(keys)}")
-        db.each("INSERT OR IGNORE INTO folders (key, due) VALUES (?, 3)", ([key] for key in keys))
+        db.each(
+            "INSERT OR IGNORE INTO folders (key, due) VALUES (?, ?)",
+            ((key, Due.ALL) for key in keys),
+        )
         _lose(store, f"folder NOT IN {listed(keys)}")
 
 
@@ -73,7 +79,7 @@ def doubt(store: Store, keys: Iterable[int]) -> None:
 
 
 def unfinished(store: Store, folders: Sequence[Folder]) -> list[Folder]:
-    keys = set(store.catalog.db.column("SELECT key FROM folders WHERE due > 0"))
+    keys = set(store.catalog.db.column(f"SELECT key FROM folders WHERE {_WAITING}"))
     return [folder for folder in folders if folder.key in keys] if keys else []
 
 
@@ -95,11 +101,12 @@ class Lister:
 
     def step(self, folders: Sequence[Folder]) -> None:
         """For the most urgent of `folders`. The caller holds `store.listing`."""
-        due = dict(self.db.rows("SELECT key, due FROM folders WHERE due > 0"))
+        due = dict(self.db.rows(f"SELECT key, due FROM folders WHERE {_WAITING}"))
         waiting = [folder for folder in folders if folder.key in due]
         if not waiting:
             return
-        if self.db.value("SELECT 1 FROM folders WHERE due = 1 OR due = 3 AND total IS NULL"):
+        to_count = f"due = {Due.COUNT:d} OR due = {Due.ALL:d} AND total IS NULL"
+        if self.db.value(f"SELECT 1 FROM folders WHERE {to_count}"):
             self._count()
             return
         folder = min(waiting, key=lambda f: (due[f.key], "inbox" not in f.special_use))
@@ -111,7 +118,7 @@ class Lister:
             self._set(folder.key, due=Due.FAILED, page=None)
 
     def _count(self) -> None:
-        rows = self.db.rows("SELECT key, due, touched, surplus FROM folders WHERE due > 0")
+        rows = self.db.rows(f"SELECT key, due, touched, surplus FROM folders WHERE {_WAITING}")
         by_key = self.store.tree.by_key
         asked = [by_key[key].id for key, *_ in rows if key in by_key]
         answer = self.bridge.call("folders", {"counts": True, "folderIds": asked})
@@ -181,8 +188,8 @@ class Lister:
 
     def _settle(self, key: int, touched: int, then: Due = Due.NOTHING) -> None:
         self.db.rows(
-            "UPDATE folders SET due = CASE touched WHEN ? THEN ? ELSE 1 END WHERE key = ?",
-            (touched, then, key),
+            "UPDATE folders SET due = CASE touched WHEN ? THEN ? ELSE ? END WHERE key = ?",
+            (touched, then, Due.COUNT, key),
         )
 
     def _held(self, key: int) -> tuple[int, int]:

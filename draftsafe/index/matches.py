@@ -9,7 +9,7 @@ from draftsafe.index import clauses, contents, coverage
 from draftsafe.index.database import listed
 from draftsafe.index.entries import Json
 from draftsafe.index.query import Criteria, Document
-from draftsafe.index.records import ID_BITS, State
+from draftsafe.index.records import ID_BITS, State, known_at_most
 from draftsafe.index.rows import preference
 from draftsafe.index.view import View
 
@@ -57,7 +57,7 @@ class Matches:
         criteria = self.criteria
         keys = [key for key in self._keys if key in self.view.tree.fetchable]
         last = State.SKIMMED if criteria.terms else State.LISTED
-        pending = f"SELECT 1 FROM messages WHERE state != 3 AND state <= {last:d} LIMIT 1"
+        pending = f"SELECT 1 FROM messages WHERE {known_at_most(last)} LIMIT 1"
         if self.view.unreachable or not keys or not self.db.value(pending):
             return []
         ranks = self._ranks(clauses.placed(criteria, keys), last, FEW + 1)
@@ -73,7 +73,7 @@ class Matches:
         return ranks
 
     def _ranks(self, selection: clauses.Selection, last: State, limit: int = -1) -> list[int]:
-        selection = selection.where(f"m.state != 3 AND m.state <= {last:d}")
+        selection = selection.where(known_at_most(last))
         sql = f"SELECT m.rank FROM {selection} LIMIT {limit}"
         return sorted(self.db.column(sql, selection.values))
 

@@ -7,7 +7,7 @@ from draftsafe.bridge import Failure, Published
 from draftsafe.index import listing
 from draftsafe.index.database import listed
 from draftsafe.index.entries import Json
-from draftsafe.index.records import State
+from draftsafe.index.records import State, known_at_most
 from draftsafe.index.store import DAMAGE_NOTE
 from draftsafe.index.view import View
 
@@ -23,17 +23,17 @@ def status(view: View) -> Json:
     if not view.catalog.on_disk:
         return dict(_OFF)
     db = view.catalog.db
-    if not db.value("SELECT 1 FROM folders WHERE due > 1"):
+    if not db.value(f"SELECT 1 FROM folders WHERE due > {listing.Due.COUNT:d}"):
         view.list_folders(view.tree.real, CHECK_SECONDS)
     unlisted = listing.unfinished(view.store, view.tree.real)
     held = db.value("SELECT count(*) FROM messages")
     unread = db.value(
-        f"SELECT count(*) FROM messages WHERE state != 3 AND state <= {State.LISTED:d} "
+        f"SELECT count(*) FROM messages WHERE {known_at_most(State.LISTED)} "
         f"AND folder IN {listed(view.tree.fetchable)}"
     )
     coming = db.value(
         "SELECT total(max(coalesce(total, 0) - (SELECT count(*) FROM messages WHERE folder = key)"
-        ", 0)) FROM folders WHERE due > 1"
+        f", 0)) FROM folders WHERE due > {listing.Due.COUNT:d}"
     )
     state = "stale" if view.unreachable else "building" if unlisted or unread else "ready"
     found = {
