@@ -13,6 +13,7 @@ from typing import Any
 from draftsafe.bridge.failure import Unreachable
 
 PROTOCOL = 1
+FOLDER = "draftsafe-mcp"
 MAX_FILE_BYTES = 4096  # Real ones are under 200.
 FLATPAKS = ("org.mozilla.Thunderbird", "org.mozilla.thunderbird", "org.mozilla.thunderbird_esr")
 _NAME = re.compile(r"[A-Za-z0-9_-]{1,128}")
@@ -52,7 +53,7 @@ def candidates(environ: Mapping[str, str], home: Path, platform: str = sys.platf
             home / "snap/thunderbird/common",
             *(home / ".var/app" / name / ".local/state" for name in FLATPAKS),
         ]
-    return [base / "draftsafe-mcp/connection.json" for base in dict.fromkeys(bases)]
+    return [base / FOLDER / "connection.json" for base in dict.fromkeys(bases)]
 
 
 def newest_first(paths: Iterable[Path]) -> list[Path]:

@@ -7,9 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from draftsafe.bridge.files import candidates
-
-FOLDER = "draftsafe-mcp"
+from draftsafe.bridge.files import FOLDER, candidates
 
 
 def connection_file(environ: Mapping[str, str], home: Path) -> Path:

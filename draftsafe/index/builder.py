@@ -72,9 +72,7 @@ def try_again(view: View) -> None:
 
 
 def _is_remote(view: View, records: list[Record]) -> bool:
-    accounts = {view.tree.by_key[record.folder].account_id for record in records}
-    local = ("none", "local", "pop3", "rss")
-    return any(view.tree.accounts[account]["type"] not in local for account in accounts)
+    return any(view.tree.is_remote(record.folder) for record in records)
 
 
 def _renew_hints(view: View, records: list[Record]) -> bool:

@@ -13,7 +13,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from draftsafe.bridge import Bridge, Failure
 from draftsafe.index.entries import Json
 from draftsafe.index.mailbox import Mailbox, index_wanted
-from draftsafe.index.store import erase_indexes, state_folder, state_folders
+from draftsafe.index.store import INDEX_FILES, erase_indexes, state_folder, state_folders
 from draftsafe.index.view import View
 
 WAIT_SECONDS = 0.5  # Between two looks at another server's progress.
@@ -38,7 +38,7 @@ def _opened() -> Iterator[Mailbox]:
 
 
 def _report(status: Json) -> None:
-    size = sum(path.stat().st_size for path in state_folder().glob("*/index-*.sqlite*"))
+    size = sum(path.stat().st_size for path in state_folder().glob(f"*/{INDEX_FILES}"))
     click.echo(f"Index:    {status['state']}")
     if status["total"] is not None:
         click.echo(f"Messages: {status['indexed']:,} of {status['total']:,}")
@@ -78,7 +78,7 @@ def _erase() -> None:
     for root in state_folders():
         for folder in root.glob("*/"):
             erase_indexes(folder)
-            if any(folder.glob("index-*.sqlite*")):
+            if any(folder.glob(INDEX_FILES)):
                 raise click.ClickException("The index is in use. Close your MCP clients first.")
 
 

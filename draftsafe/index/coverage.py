@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from draftsafe.index import clauses, listing
 from draftsafe.index.entries import Json
@@ -65,8 +64,7 @@ def of_folders(view: View, scope: Sequence[Folder], unlisted: Sequence[Folder]) 
 def of_messages(view: View, criteria: Criteria, scope: Sequence[Folder]) -> list[Json]:
     if not (criteria.needs_reading or criteria.subject_terms):
         return []
-    by_headers = replace(criteria, query="", subject="", has_attachment=None, group=None)
-    selection = clauses.matching(by_headers, (folder.key for folder in scope))
+    selection = clauses.matching(criteria.by_people(), (folder.key for folder in scope))
     selection.tables += " INDEXED BY messages_not_whole"
     selection = selection.where(NOT_WHOLE)
     counts: Counter[str | None] = Counter()

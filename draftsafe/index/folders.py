@@ -10,6 +10,7 @@ from draftsafe.index.entries import Json, digest
 
 ROLES = ("inbox", "sent", "drafts", "archive", "trash", "junk")
 MAX_CANDIDATES_NAMED = 20
+_KEPT_HERE = ("none", "local", "pop3", "rss")  # Account types, as in addon/mailbox/remote.js.
 _SEE_FOLDERS = "Call list_folders_detailed to see the folders."
 
 
@@ -61,6 +62,10 @@ class Tree:
             for identity in account["identities"]
             if identity["address"]
         }
+
+    def is_remote(self, key: int) -> bool:
+        """Whether reading that folder's mail may reach a mail server."""
+        return self.accounts[self.by_key[key].account_id]["type"] not in _KEPT_HERE
 
     def under(self, tops: Sequence[Folder]) -> list[Folder]:
         """Those folders and all below them."""

@@ -14,8 +14,8 @@ from draftsafe.index.rows import preference
 from draftsafe.index.view import View
 
 FEW = 500
-"""Up to this many unread messages are all read at once, which gives a total. Among more, filters
-on people and subject go by Thunderbird's reading of the headers."""
+"""Up to this many messages that the index has yet to read are all read at once, which gives a
+total. Among more, filters on people and subject go by Thunderbird's reading of the headers."""
 FIRST_CHUNK = 32
 _HIT = "m.rank, m.id, m.folder, m.original, m.copied"
 
@@ -66,7 +66,7 @@ class Matches:
                 if not criteria.subject_terms:
                     return []
                 last = State.UNTITLED
-            by_people = replace(criteria, query="", subject="", has_attachment=None, group=None)
+            by_people = criteria.by_people()
             titled = clauses.matching(replace(by_people, subject=criteria.subject), keys)
             untitled = self._ranks(clauses.matching(by_people, keys), State.UNTITLED)
             ranks = sorted({*self._ranks(titled, last), *untitled})

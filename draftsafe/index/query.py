@@ -1,7 +1,7 @@
 """What a search means. `Criteria.matches` is the definition, and the index must agree with it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -160,6 +160,10 @@ class Criteria:
         """Whether it asks for more than Thunderbird's list of a folder tells."""
         by_list = self.group is not None and self.group[0] == "list"
         return bool(self.terms) or self.has_attachment is not None or by_list
+
+    def by_people(self) -> "Criteria":
+        """Without the filters on words, subject, attachments and groups."""
+        return replace(self, query="", subject="", has_attachment=None, group=None)
 
     def matches(self, document: Document) -> bool:
         """By all that comes from the message itself."""

@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass
+from datetime import datetime
 from enum import IntEnum
 from functools import cached_property
 
 from pydantic import TypeAdapter
 
-from draftsafe.index.entries import Json
+from draftsafe.index.entries import Json, local_time
 from draftsafe.mail import Headers
 
 ID_BITS = 30
@@ -44,6 +45,10 @@ def known_at_most(last: State) -> str:
 def rank_of(date: int, message_id: int) -> int:
     """The date and then the ID, so FTS5 gives matches in date order with no sorting."""
     return min(max(date // 1000, 0), MAX_SECONDS) << ID_BITS | message_id % (1 << ID_BITS)
+
+
+def date_of(rank: int) -> datetime:
+    return local_time((rank >> ID_BITS) * 1000)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ from draftsafe.index.folders import Tree
 from draftsafe.index.ids import Ids
 
 DAMAGE_NOTE = "index-was-damaged"
+INDEX_FILES = "index-*.sqlite*"
 
 
 def state_folder() -> Path:
@@ -43,7 +44,7 @@ class Terms:
 
 def erase_indexes(folder: Path, but: str | None = None) -> None:
     """Those whose name ends in `but` stay, a newer server's too: they hold nothing hidden."""
-    for path in folder.glob("index-*.sqlite*"):
+    for path in folder.glob(INDEX_FILES):
         if but is None or but not in path.name:
             # On Windows, a file that another server has open goes when that one gets here.
             with suppress(PermissionError):

@@ -13,10 +13,10 @@ from draftsafe.index import contents, coverage, people, search, tokens
 from draftsafe.index.clauses import Selection
 from draftsafe.index.conversations import skim_if_few
 from draftsafe.index.database import listed
-from draftsafe.index.entries import Json, local_time
+from draftsafe.index.entries import Json
 from draftsafe.index.matches import Matches
 from draftsafe.index.query import Criteria
-from draftsafe.index.records import ID_BITS, State
+from draftsafe.index.records import ID_BITS, State, date_of
 from draftsafe.index.rows import MAX_NAME, cut
 from draftsafe.index.view import View
 
@@ -162,7 +162,7 @@ def _described(matches: Matches, cursor: Cursor, group: Group) -> Json:
         "count": group.count,
         "unread": group.unread,
         "size": group.size,
-        "lastDate": local_time((group.last_rank >> ID_BITS) * 1000).isoformat(),
+        "lastDate": date_of(group.last_rank).isoformat(),
         "everReplied": group.replied,
         "oneClickUnsubscribe": group.one_click if group.any_read else None,
     }

@@ -7,7 +7,7 @@ from typing import Any
 import mcp_types
 
 from draftsafe import tools
-from draftsafe.tools._tool import Tool
+from draftsafe.tools._tool import ID_BOUND, Tool
 
 
 def catalog(mode: str) -> dict[str, Tool]:
@@ -53,6 +53,6 @@ def _flatten(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, A
         schema["properties"] = {name: _flatten(item, definitions) for name, item in fields}
     if schema.get("default") in (None, "", []):
         schema.pop("default", None)
-    if schema.get("exclusiveMaximum") == 2**53:  # A message ID's bounds.
+    if schema.get("exclusiveMaximum") == ID_BOUND:  # A message ID's bounds.
         del schema["exclusiveMaximum"], schema["minimum"]
     return {key: value for key, value in schema.items() if key not in ("$defs", "title")}

@@ -27,9 +27,10 @@ if TYPE_CHECKING:
 CALL_SECONDS = 45  # The quickest clients give up at 60 s.
 RESULT_CHARACTERS = 24_000  # The smallest clients cut a result at about 10,000 tokens.
 RESULT_BUDGET = RESULT_CHARACTERS - 500  # What a tool may fill: the notice takes the rest.
+ID_BOUND = 2**53  # JavaScript holds no larger integer exactly.
 
 Result = dict[str, Any]
-MessageId = Annotated[int, Field(ge=1, lt=2**53)]
+MessageId = Annotated[int, Field(ge=1, lt=ID_BOUND)]
 
 # reads: changes nothing. asks: the person decides, in Thunderbird. prepares: opens, edits or
 # closes a composer, or writes a new file. Only the first kind exists in read-only mode.

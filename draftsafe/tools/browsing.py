@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pydantic import TypeAdapter
 
 from draftsafe.index import listing, tokens
-from draftsafe.index.entries import Entry, Json, local_time
+from draftsafe.index.entries import Entry, Json
 from draftsafe.index.folders import ROLES, Folder
-from draftsafe.index.records import ID_BITS
+from draftsafe.index.records import date_of
 from draftsafe.index.rows import read_rows
 from draftsafe.index.view import View
 from draftsafe.tools._filters import Text
@@ -16,7 +16,7 @@ from draftsafe.tools._tool import RESULT_BUDGET, Arguments, Call, Result, as_tex
 AT_MOST = 150  # More than a page can hold, and few enough to look each one up.
 FOLLOW_UPS_AT_ONCE = 50
 DATES_SECONDS = 3  # To list a folder that has just changed.
-AROUND_ITEMS = 2500
+AROUND_ITEMS = 2500  # Characters kept for the rest of a result.
 PLACE = TypeAdapter(tuple[str, int])
 
 
@@ -133,7 +133,7 @@ def _date_ranges(view: View, folders: Sequence[Folder]) -> dict[int, tuple[str, 
     for folder in (folder for folder in folders if folder not in unknown):
         ranks = [view.catalog.db.value(sql.format(end), (folder.key,)) for end in ("min", "max")]
         if None not in ranks:
-            oldest, newest = (local_time((rank >> ID_BITS) * 1000).isoformat() for rank in ranks)
+            oldest, newest = (date_of(rank).isoformat() for rank in ranks)
             ranges[folder.key] = oldest, newest
     return ranges
 
