@@ -210,5 +210,5 @@ class Ids:
             return int(self._reserved.read_text().split()[1])
         except FileNotFoundError:
             return 0
-        except (ValueError, IndexError):
+        except (ValueError, IndexError):  # The bound is lost, so start far above any likely ID.
             return (10_000 + secrets.randbelow(50_000)) * RESERVED_AT_ONCE

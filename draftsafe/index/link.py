@@ -31,7 +31,7 @@ class Link:
         except Failure as failure:
             if failure.code not in ("not_connected", "forbidden"):
                 raise
-            store = self.last_known()
+            store = self.last_known()  # Also when forbidden: opening it purges what is now hidden.
             if failure.code == "forbidden" or store is None:
                 raise
             if log:

@@ -15,6 +15,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from draftsafe.bridge import Failure
+from draftsafe.mail import read_headers, read_part
 from draftsafe.tools._local_files import (
     MAX_FILE_BYTES,
     attachment_roots,
@@ -180,8 +181,6 @@ def _reference(call: Call, message_id: int) -> dict[str, Any]:
 
 
 def _from_mail(call: Call, message_id: int, part_name: str | None) -> File:
-    from draftsafe.mail import read_headers, read_part
-
     raw = call.mailbox.raw(message_id)
     reference = _reference(call, message_id)
     if part_name is None:

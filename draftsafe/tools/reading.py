@@ -17,9 +17,9 @@ from draftsafe.tools._tool import RESULT_BUDGET, Arguments, Call, MessageId, Res
 
 MAX_MESSAGES = 20
 LEAST_TEXT = 200  # A message that would get less waits for another call.
-AROUND_MESSAGES = 2000
+AROUND_MESSAGES = 2000  # Characters kept for the rest of a result.
 THREAD_LISTING_SECONDS = 10
-MAX_FILE_NAMES = 1000
+FILE_NAMES_CHARACTERS = 1000
 
 
 class Messages(Arguments):
@@ -165,7 +165,7 @@ def _thread_page(
         (row,) = rows_of(view, [record], documents)
         if document := documents.get(record.id):
             names = [file.name[:100] for file in document.message.attachments if not file.inline]
-            row |= {"attachmentNames": head_of(names, MAX_FILE_NAMES)} if names else {}
+            row |= {"attachmentNames": head_of(names, FILE_NAMES_CHARACTERS)} if names else {}
             row["warnings"] = warnings_of(document.message)
         else:
             failure = read.get(record.id)

@@ -17,11 +17,12 @@ READING = {
     *("check_connection", "list_accounts", "list_folders_detailed", "search_messages"),
     *("get_message", "get_thread", "get_attachment", "find_recipients", "list_followups"),
     *("get_selection", "summarize_mailbox", "get_request_status"),
+    "list_open_composes_for_review",
 }
 OTHERS = {
     *("request_cleanup", "request_trash", "request_folder_changes", "request_unsubscribe"),
     *("set_tags", "mark_read", "set_followup", "create_draft", "save_attachment"),
-    *("open_compose_for_review", "open_composes_for_review", "list_open_composes_for_review"),
+    *("open_compose_for_review", "open_composes_for_review"),
     *("update_compose_for_review", "close_compose_for_review"),
 }
 TOOLS = [describe(tool) for tool in catalog("review").values()]
@@ -78,7 +79,7 @@ def test_the_tools_are_listed_and_fail_clearly_with_thunderbird_closed(tmp_path)
 def test_read_only_mode_offers_nothing_that_changes_saves_or_opens(tmp_path):
     calls = [("mark_read", {"message_ids": [1]})]
     names, (refused,) = converse(tmp_path, calls, DRAFTSAFE_MODE="read_only")
-    assert names - {"list_open_composes_for_review"} == READING
+    assert names == READING
     assert error_of(refused)["code"] == "forbidden"
 
 
