@@ -181,5 +181,5 @@ def _narrowed(cursor: Cursor, key: str) -> Criteria:
     return replace(
         criteria,
         after=max(after, criteria.after or after),
-        before=min(before, criteria.before or before),
+        before=before if criteria.before is None else min(before, criteria.before),
     )

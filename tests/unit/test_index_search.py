@@ -4,6 +4,7 @@ import itertools
 import json
 import random
 import time
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -281,6 +282,17 @@ def test_each_group_stands_for_just_its_mail(thunderbird, mailbox):
         groups = ask(mailbox, "summarize_mailbox", group_by=group_by)["groups"]
         assert [group["count"] for group in groups] == wanted
         assert [len(mailbox.matches_of(group["searchId"])) for group in groups] == wanted
+
+
+def test_a_months_group_keeps_a_bound_at_the_epoch(thunderbird, mailbox):
+    epoch = datetime(1970, 1, 1, tzinfo=UTC)
+    (undated,) = thunderbird.add("A", letter("Undated"))
+    (later,) = thunderbird.add("A", letter("Later"))
+    undated.headers = replace(undated.headers, date=epoch)
+    later.headers = replace(later.headers, date=epoch + timedelta(seconds=1))
+    found = ask(mailbox, "summarize_mailbox", group_by="month", before=epoch.isoformat())
+    (group,) = found["groups"]
+    assert len(mailbox.matches_of(group["searchId"])) == group["count"] == 1
 
 
 def test_who_is_waiting_for_whom(thunderbird, mailbox):
