@@ -71,6 +71,12 @@ def find_channel(environ: Mapping[str, str], shipped: Path = SHIPPED) -> Channel
     return channel
 
 
+def require_channel(environ: Mapping[str, str]) -> Channel:
+    if not (channel := find_channel(environ)):
+        raise no_channel()
+    return channel
+
+
 def no_channel() -> UpdateError:
     return UpdateError(
         "no_channel",

@@ -8,7 +8,7 @@ import click
 
 from draftsafe import __version__
 from draftsafe.launcher import check
-from draftsafe.launcher.channel import find_channel, no_channel
+from draftsafe.launcher.channel import require_channel
 from draftsafe.launcher.errors import UpdateError, from_disk
 from draftsafe.launcher.status import describe, read_status
 from draftsafe.launcher.store import Store
@@ -28,11 +28,10 @@ def launch(update_now: bool, update_status: bool, as_json: bool, rollback: bool)
         click.echo(json.dumps(status, indent=2) if as_json else describe(status))
         return
     try:
-        if not (channel := find_channel(os.environ)):
-            raise no_channel()
+        store = Store(require_channel(os.environ))
         if update_now:
-            sys.exit(check.run(Store(channel)))
-        click.echo(_roll_back(Store(channel)))
+            sys.exit(check.run(store))
+        click.echo(_roll_back(store))
     except OSError as error:
         raise click.ClickException(from_disk(error).message) from None
     except UpdateError as error:

@@ -6,7 +6,7 @@ from typing import Any
 
 from draftsafe import __version__
 from draftsafe.launcher import locks
-from draftsafe.launcher.channel import find_channel, no_channel
+from draftsafe.launcher.channel import require_channel
 from draftsafe.launcher.check import UNDER_WAY
 from draftsafe.launcher.errors import UpdateError, from_disk
 from draftsafe.launcher.selection import examine
@@ -30,9 +30,7 @@ def read_status() -> dict[str, Any]:
         "problem": None,
     }
     try:
-        if not (channel := find_channel(os.environ)):
-            raise no_channel()
-        _fill_in(status, Store(channel))
+        _fill_in(status, Store(require_channel(os.environ)))
     except OSError as error:
         status["problem"] = _problem(from_disk(error))
     except UpdateError as error:

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 
 from draftsafe.launcher import fingerprint, limits, locks, trust
 from draftsafe.launcher.bundle import read_bundle
-from draftsafe.launcher.channel import Channel, find_channel, no_channel
+from draftsafe.launcher.channel import Channel, require_channel
 from draftsafe.launcher.check import FAILED, UNDER_WAY
 from draftsafe.launcher.errors import UpdateError, from_disk
 from draftsafe.launcher.feed import download
@@ -24,8 +24,7 @@ from draftsafe.launcher.store import Store
 
 def main(own: str) -> int:
     try:
-        if not (channel := find_channel(os.environ)):
-            raise no_channel()
+        channel = require_channel(os.environ)
         store = Store(channel)
         store.create()
         if locks.is_held(store.update_lock):
