@@ -16,7 +16,7 @@ from draftsafe.launcher.bundle import REQUIREMENTS, wheel_name
 from release.archive import read_zip, write_zip
 from release.errors import ReleaseError
 from release.mcpb import pack_mcpb
-from release.programs import python, run, tool
+from release.programs import locked_requirements, python
 from release.project import ADDON_UPDATES, NATIVE_ADDON_UPDATES, feed_address, read_version
 from release.xpi import NATIVE_VERSION_ENDING, build_native_xpi, build_xpi
 
@@ -101,8 +101,7 @@ def build_python(root: Path, dist: Dist) -> None:
 
 
 def build_bundle(root: Path, dist: Dist) -> None:
-    only_pins = ("--no-dev", "--no-emit-project", "--no-header", "--no-annotate", "--quiet")
-    pins = run(tool("uv"), "export", "--frozen", "--color=never", *only_pins, cwd=root)
+    pins = locked_requirements(root, hashes=True)
     write_zip(dist.bundle, {dist.wheel.name: dist.wheel.read_bytes(), REQUIREMENTS: pins.encode()})
 
 

@@ -1,14 +1,14 @@
 """Packs the MCP bundle that Claude Desktop installs with one click. Its uv does the install."""
 
 import json
-import tomllib
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from release.archive import write_zip
-from release.programs import run, tool
+from release.programs import locked_requirements
+from release.project import read_metadata
 
 ENTRY_POINT = "server.py"
 ENTRY_SOURCE = "from draftsafe.cli import main\n\nraise SystemExit(main())\n"
@@ -20,9 +20,8 @@ ABOUT = (
 
 
 def pack_mcpb(out: Path, root: Path, wheel: Path, version: str) -> Path:
-    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
-    only_pins = ("--no-dev", "--no-emit-project", "--no-header", "--no-annotate", "--no-hashes")
-    pins = run(tool("uv"), "export", "--frozen", "--color=never", "--quiet", *only_pins, cwd=root)
+    project = read_metadata(root)
+    pins = locked_requirements(root, hashes=False)
     environment = {
         "project": {
             "name": "draftsafe-bundle",

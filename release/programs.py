@@ -51,3 +51,11 @@ def tool(name: str) -> str:
     if not (found := shutil.which(name, path=tool_path())):
         raise ReleaseError(f"{name} is not installed. Run this through `./dev run`.")
     return found
+
+
+def locked_requirements(root: Path, *, hashes: bool) -> str:
+    """What uv.lock pins for the server on every platform, in the form of a requirements file."""
+    only_pins = ["--no-dev", "--no-emit-project", "--no-header", "--no-annotate"]
+    if not hashes:
+        only_pins.append("--no-hashes")
+    return run(tool("uv"), "export", "--frozen", "--color=never", "--quiet", *only_pins, cwd=root)

@@ -1,11 +1,13 @@
-"""Where a checkout keeps its version and its channel.
+"""Where a checkout keeps its version, its metadata and its channel.
 
 The wheel's build hook imports this, so it needs the standard library alone.
 """
 
 import json
 import re
+import tomllib
 from pathlib import Path
+from typing import Any
 
 from release.errors import ReleaseError
 
@@ -24,6 +26,11 @@ def read_version(root: Path = ROOT) -> str:
     if not found:
         raise ReleaseError(f'{VERSION_FILE} has no line `__version__ = "X.Y.Z"`. Restore it.')
     return found[1]
+
+
+def read_metadata(root: Path) -> dict[str, Any]:
+    """The `[project]` table of pyproject.toml."""
+    return dict(tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"])
 
 
 def feed_address(root: Path = ROOT) -> str | None:

@@ -2,7 +2,6 @@
 
 import base64
 import json
-import tomllib
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,7 +13,13 @@ from release.build import ADDONS, Dist, sha256
 from release.check import read_record
 from release.errors import ReleaseError
 from release.keys import pinned_channel, read_key, require_public_https
-from release.project import KEY_CHANGE_FILE, PUBLIC_KEY_FILE, feed_address, read_version
+from release.project import (
+    KEY_CHANGE_FILE,
+    PUBLIC_KEY_FILE,
+    feed_address,
+    read_metadata,
+    read_version,
+)
 from release.statements import Fields
 from release.verify import LONG_AGO, Feed, accept
 
@@ -49,10 +54,10 @@ def renew(root: Path, folder: Path, key_file: Path, feed: str | None) -> Path:
 
 
 def describe(root: Path, dist: Dist, bundle_url: str) -> Fields:
-    project = tomllib.loads((root / "pyproject.toml").read_text("utf-8"))["project"]
+    pythons = read_metadata(root)["requires-python"]
     xpis = {xpi.name: sha256(xpi) for xpi in map(dist.xpi, ADDONS)}
     bundle = dist.bundle.read_bytes()
-    return statements.describe(dist.version, bundle, bundle_url, xpis, project["requires-python"])
+    return statements.describe(dist.version, bundle, bundle_url, xpis, pythons)
 
 
 def _pinned_key(root: Path, key_file: Path) -> SigningKey:
