@@ -7,7 +7,7 @@ _REPLY = (
     "|відп|השב|תשובה|رد|回复|回覆|答复|答覆|返信|답장|회신|ตอบกลับ"
 )
 _FORWARD = (
-    "fwd?|wg|tr|rv|enc|i|doorst|vb|vl|pd|ilt|[iİ]lt|fs|továbbítás|πρθ|пересл|הועבר|إعادة توجيه"
+    "fwd?|wg|tr|rv|enc|i|doorst|vb|vl|pd|[iİ]lt|fs|továbbítás|πρθ|пересл|הועבר|إعادة توجيه"
     "|转发|轉寄|轉發|転送|전달|ส่งต่อ"
 )
 _MARK = re.compile(

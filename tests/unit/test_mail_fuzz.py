@@ -36,22 +36,9 @@ HTML = [
     *("--a:", "1e99", "0", "-1", "%", " ", "px", "a.test", "<!--", "<template>", "<img alt=", "&#0;"),
 ]  # fmt: skip
 LINES = [
-    "",
-    ">",
-    "> a",
-    "a",
-    "--",
-    "From: a@a.test",
-    "To: b",
-    "Subject: Plan",
-    "Ada wrote:",
-    "_" * 9,
-]
-LINES += [
-    "On 2 Mar 2026, a@a.test wrote:",
-    "-----Original Message-----",
-    "Begin forwarded message:",
-]
+    *("", ">", "> a", "a", "--", "From: a@a.test", "To: b", "Subject: Plan", "Ada wrote:", "_" * 9),
+    *("On 2 Mar 2026, a@a.test wrote:", "-----Original Message-----", "Begin forwarded message:"),
+]  # fmt: skip
 
 
 def check(raw):

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -69,9 +70,8 @@ def test_every_form_reads_the_same(change):
 
 
 def test_every_attachment_gives_text_or_says_why_not():
-    reader = DocumentReader()
     parts = [part for _, raw in samples() for part in read_parts(raw)]
-    read = [reader.text_of(p.attachment.name, p.attachment.content_type, p.data) for p in parts]
-    reader.close()
+    with closing(DocumentReader()) as reader:
+        read = [reader.text_of(p.attachment.name, p.attachment.content_type, p.data) for p in parts]
     assert any(extracted.text for extracted in read)
     assert all(extracted.text or extracted.warnings for extracted in read)

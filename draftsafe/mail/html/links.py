@@ -70,11 +70,11 @@ def deception(text: str, url: str) -> str | None:
 def _host(url: str) -> str:
     if url.lower().startswith("mailto:"):
         return unquote(url).partition("?")[0].partition("@")[2].lower()
+    if url.startswith("tel:"):
+        return ""
     try:
         # Browsers take any number of slashes after the scheme.
-        return unquote(urlsplit(re.sub(r"^(\w+):/*", r"\1://", url)).hostname or "") * (
-            url[:4] != "tel:"
-        )
+        return unquote(urlsplit(re.sub(r"^(\w+):/*", r"\1://", url)).hostname or "")
     except ValueError:
         return ""
 

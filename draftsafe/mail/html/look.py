@@ -26,6 +26,8 @@ SMALLEST_FONT_PIXELS = 3.5
 FAINTEST = 0.07
 # Layouts pull things a little way out of their boxes; this far is out of the pane.
 OFF_PANE_PIXELS = 500
+# A long message scrolls, so only a move this far down hides anything.
+FAR_BELOW_PIXELS = 9000
 
 _FONT_SIZES = {"xx-small": 9, "x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24}
 _FONT_SIZES |= {"xx-large": 32, "xxx-large": 48, "initial": 16}
@@ -226,4 +228,6 @@ def _off_pane(style: dict[str, str], em: float) -> bool:
         if name.startswith("translate"):
             x, y, *_ = [*["0"] * (name == "translatey"), *arguments, "0", "0"]
             across, down = across + offset(x), down + offset(y)
-    return not (-OFF_PANE_PIXELS < across < 2 * PANE_PIXELS and -OFF_PANE_PIXELS < down < 9000)
+    return not (
+        -OFF_PANE_PIXELS < across < 2 * PANE_PIXELS and -OFF_PANE_PIXELS < down < FAR_BELOW_PIXELS
+    )

@@ -13,6 +13,8 @@ PANE_PIXELS = 1000.0
 FONT_PIXELS = 16.0
 BLACK: Colour = (0, 0, 0, 1)
 WHITE: Colour = (1, 1, 1, 1)
+# Ink must differ from its paper by more than this in some channel.
+LEAST_CONTRAST = 0.07
 
 _NUMBER = r"[+-]?(?:\d{1,20}(?:\.\d{0,20})?|\.\d{1,20})(?:e[+-]?\d{1,2})?"
 _LENGTH = re.compile(rf"({_NUMBER})([a-z%]{{0,4}})")
@@ -94,4 +96,4 @@ def over(top: Colour, below: Colour) -> Colour:
 def legible(ink: Colour, paper: Colour) -> bool:
     """Pale grey small print on white is legible; #f5f5f5 on white is not."""
     shown = over(ink, paper)
-    return max(abs(shown[i] - paper[i]) for i in range(3)) > 0.07
+    return max(abs(shown[i] - paper[i]) for i in range(3)) > LEAST_CONTRAST
