@@ -57,12 +57,14 @@ def _send(answers: BinaryIO, kind: str, text: str) -> None:
 
 
 def _limit(memory: int) -> None:
+    """Has this process end when it needs more than `memory` bytes, or when its parent has gone."""
     if sys.platform == "win32":
         return
     import resource
 
     def watch(parent: int) -> None:
-        # macOS accepts the limit below and ignores it. It counts in bytes, and Linux in KiB.
+        # macOS accepts RLIMIT_AS and ignores it, so the peak is watched too. `ru_maxrss` is in
+        # bytes there; on Linux it is in KiB, and never reaches `memory`.
         while (
             os.getppid() == parent and resource.getrusage(resource.RUSAGE_SELF).ru_maxrss < memory
         ):

@@ -23,5 +23,6 @@ HTML_COPIES = 100_000
 CSS_CHARACTERS = 512 * 2**10
 # Selectors times tags: 1,000 selectors on a page of 5,000 tags.
 CSS_MATCHES = 5_000_000
-# An invitation with a year of exceptions is under 100 KB.
+# An invitation with a year of exceptions is under 100 KB. This one gives no warning: the whole
+# file is still there as an attachment.
 CALENDAR_BYTES = 2**20
