@@ -1,11 +1,10 @@
 """An add-on's page: scripts look at it, and real X input works it."""
 
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from harness.errors import HarnessError, PageGone
+from harness.errors import PageGone
 from harness.sandbox.screen import Screen
 from harness.sandbox.thunderbird import Thunderbird, as_functions
 from harness.waiting import wait_for
@@ -26,10 +25,17 @@ return [mozInnerScreenX + x, mozInnerScreenY + y].map((n) => Math.round(n * devi
 """
 BOX = """[0, 0, innerWidth, innerHeight].map(
   (n, i) => Math.round(n + (i % 2 ? mozInnerScreenY : mozInnerScreenX)))"""
-MATCHES = "document.querySelector(selector)?.matches(state)"
-CLICK_SECONDS = 3
-MAX_DROPPED_CLICKS = 3
+IS_SILENT = "document.querySelector(selector)?.matches('select, :disabled')"
 PAINTED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+# A new element with `content-visibility: auto` has no text until a frame has found it in view.
+TEXT = f"""
+const element = document.querySelector(selector);
+if (!element) return null;
+const skipped = (it) =>
+  it.checkVisibility() && !it.checkVisibility({{ contentVisibilityAuto: true }});
+if ([element, ...element.querySelectorAll("*")].some(skipped)) await {PAINTED};
+return [element.innerText];
+"""
 
 
 class Page:
@@ -48,8 +54,7 @@ class Page:
 
     def text(self, selector: str = "body") -> str:
         """What the element shows, once it exists."""
-        js = "[...document.querySelectorAll(selector)].slice(0, 1).map((e) => e.innerText)"
-        return str(wait_for(lambda: self.eval(js, selector=selector), selector)[0])
+        return str(wait_for(lambda: self.eval(TEXT, selector=selector), selector)[0])
 
     def focus(self) -> None:
         wait_for(lambda: self._thunderbird.call("pages.focus", self.number), "the page's focus")
@@ -71,32 +76,13 @@ class Page:
 
     def click(self, selector: str, button: str = "left") -> None:
         """A real click. It returns when the page has had it."""
-        for _ in range(MAX_DROPPED_CLICKS):
-            x, y = self.hover(selector)
-            releases = self._releases()
-            self._screen.click(x, y, button)
-            try:
-                if button != "left" or self._had_click(selector, releases):
-                    return
-            except PageGone:
-                return
-        raise HarnessError(f"No click on {selector} reached the page.")
-
-    def _had_click(self, selector: str, releases: int) -> bool:
-        """A window that has only just opened can drop a click before its page sees it.
-
-        Input keeps its order. So once the page has seen the pointer leave, a click that it has
-        not seen will never come, and another cannot count twice.
-        """
-        if self.eval(MATCHES, selector=selector, state="select, :disabled"):
-            return True
-        with suppress(HarnessError):
-            return bool(wait_for(lambda: self._releases() != releases, timeout=CLICK_SECONDS))
-        left, top, *_ = self.eval(BOX)
-        self._screen.move(left + 1, top + 1)
-        hovered = partial(self.eval, MATCHES, selector=selector, state=":hover")
-        wait_for(lambda: not hovered(), f"the pointer to leave {selector}")
-        return bool(self._releases() != releases)
+        x, y = self.hover(selector)
+        # These tell the page of no release of the button.
+        silent = button != "left" or self.eval(IS_SILENT, selector=selector)
+        releases = self._releases()
+        self._screen.click(x, y, button)
+        with suppress(PageGone):
+            wait_for(lambda: silent or self._releases() != releases, f"the click on {selector}")
 
     def type(self, text: str, selector: str | None = None) -> None:
         """Real keystrokes, after a click on `selector` if one is given."""

@@ -54,6 +54,10 @@ OBSERVED: Prefs = {
     "browser.dom.window.dump.enabled": True,
     "devtools.console.stdout.chrome": True,
     "devtools.console.stdout.content": True,
+    # Or a new page drops all input for its first three frames and 100 ms, and gives no sign of
+    # when that ends. This also leaves the add-on's own guard against an early click to stand alone.
+    "dom.input_events.security.minNumTicks": 0,
+    "dom.input_events.security.minTimeElapsedInMS": 0,
     "marionette.port": 0,
     # Marionette's recommended settings change focus, prompts and add-on updates.
     "remote.prefs.recommended": False,

@@ -105,14 +105,32 @@ def test_time_passes_for_timers_and_new_pages(sandbox, clock):
     assert background.eval("rang") == [1]
 
 
-def test_a_dropped_click_is_made_again_and_counts_once(sandbox, monkeypatch):
-    page = sandbox.open_page("ui/toolbar.html")
+def test_a_page_takes_input_from_its_first_frame(sandbox):
+    """Thunderbird's own delay is what would drop it, and the profile turns that off."""
+    delay = "dom.input_events.security.minTimeElapsedInMS"
+
+    def keys_seen():
+        page = sandbox.open_page("ui/history.html")
+        page.eval("window.keys = []; addEventListener('keydown', ({ key }) => keys.push(key))")
+        page.press("a")
+        page.hover("h1")  # Input keeps its order, so the key has come or never will.
+        return page.eval("keys")
+
+    assert sandbox.chrome("Services.prefs.getIntPref(delay)", delay=delay) == 0
+    assert keys_seen() == ["a"]
+    sandbox.chrome("Services.prefs.setIntPref(delay, 3600e3)", delay=delay)
+    try:
+        assert keys_seen() == []
+    finally:
+        sandbox.chrome("Services.prefs.setIntPref(delay, 0)", delay=delay)
+
+
+def test_text_is_read_from_rows_that_have_not_been_painted_yet(page):
     page.eval("""
-        const box = Object.assign(document.createElement("input"), { id: "box", type: "checkbox" });
-        document.querySelector("nav").append(box);
+        const find = document.querySelector.bind(document);
+        document.querySelector = (selector) => {
+          document.body.innerHTML = "<p style='content-visibility: auto'><b>Just added</b></p>";
+          return find(selector);
+        };
     """)
-    clicks = [sandbox.screen.click, lambda *_: None]
-    monkeypatch.setattr(sandbox.screen, "click", lambda *given: clicks.pop()(*given))
-    page.click("#box")
-    monkeypatch.undo()
-    assert (page.eval("document.querySelector('#box').checked"), clicks) == (True, [])
+    assert page.text() == "Just added"
