@@ -80,6 +80,7 @@ class Seeder:
 
     def _announced(self, folder: str) -> str:
         if self.has_audience:
+            self._thunderbird.call("store.announceCount", folder)
             self.eval("(await import('/seeder.js')).countAnnounced(folder)", folder=folder)
         return folder
 

@@ -113,8 +113,3 @@ export async function refresh(id) {
 export async function download(id) {
   await finished((listener) => folderOf(id).downloadAllForOffline(listener, null));
 }
-
-/** @param {string} key */
-export function hangUp(key) {
-  MailServices.accounts.getAccount(key).incomingServer.closeCachedConnections();
-}

@@ -106,6 +106,16 @@ export function deliver(id, mail, { read, flagged, tags }) {
   folder.msgDatabase.commit(Ci.nsMsgDBCommitType.kLargeCommit);
 }
 
+/** Thunderbird would tell add-ons of the folder's new count after 200 ms. @param {string} id */
+export function announceCount(id) {
+  const { folderTracker } = extension("seeder@harness.invalid").apiManager.global;
+  const folder = folderOf(id);
+  const later = folderTracker?.deferredInfoNotifications.get(folder);
+  if (!later?.isArmed) return;
+  later.disarm();
+  folderTracker.emitPendingInfoNotification(folder);
+}
+
 /** @param {string} id @param {string} mbox A file that is used up. */
 export async function fill(id, mbox) {
   const folder = folderOf(id).QueryInterface(Ci.nsIMsgLocalMailFolder);
