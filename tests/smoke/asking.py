@@ -1,15 +1,10 @@
 """What the checks of requests share: fresh mail in a local or an IMAP account, and History."""
 
-from uuid import uuid4
-
 from harness import letter, wait_for
+from harness.user.hand import REVIEW
+from tests.smoke.common import unique
 
-REVIEW = "ui/review.html"
 ACCOUNT_KINDS = ["local", "imap"]
-
-
-def unique(word):
-    return f"{word}{uuid4().hex[:6]}"
 
 
 class Shelf:

@@ -4,10 +4,8 @@ import re
 import uuid
 from email import message_from_bytes, policy
 
-import pytest
-
-from harness.agent import ToolFailure
 from harness.waiting import wait_for
+from tests.smoke.common import failure_of, unique
 
 ADA = "ada@partner.example"  # The sample mailbox has mail to her in Sent.
 WINDOWS = "[...Services.wm.getEnumerator('msgcompose')].filter((it) => !it.closed)"
@@ -36,12 +34,8 @@ def banner(sandbox):
     return drawn.strip('"').replace("⚠ ", "").split("\\a ")
 
 
-def unique(word):
-    return f"{word} {uuid.uuid4().hex[:8]}"
-
-
 def new_mail(**fields):
-    return {"to": [ADA], "subject": unique("Prepared"), "body": "Some text."} | fields
+    return {"to": [ADA], "subject": unique("Prepared "), "body": "Some text."} | fields
 
 
 def found(agent, message):
@@ -63,9 +57,7 @@ def local(sandbox, name, content):
 
 
 def refusal(agent, tool="open_compose_for_review", /, **arguments):
-    with pytest.raises(ToolFailure) as caught:
-        agent.call(tool, **arguments)
-    return caught.value
+    return failure_of(agent, tool, **arguments)
 
 
 def send(sandbox):

@@ -1,9 +1,5 @@
 """What the checks of the person's own features share."""
 
-import uuid
-
-import pytest
-
 from harness import wait_for
 
 PICKER = "features/pages/pick.html"
@@ -18,10 +14,6 @@ for (const { id } of scheduled) await features.cancelSend(id);
 for (const { id } of notices) await features.dismiss(id);
 if (snoozed.length) await (await import("/features/snooze/snoozing.js")).snoozed.remove(() => true);
 """
-
-
-def unique(words):
-    return f"{words} {uuid.uuid4().hex[:8]}"
 
 
 def overview(sandbox):
@@ -47,16 +39,11 @@ def picker(sandbox):
 
 def type_date(page, day):
     """Into the picker's date field, as Thunderbird in American English wants it."""
-    page.click("#title")  # A window that has only just opened can drop keys. This shows it ready.
     page.eval("document.getElementById('day').focus()")
     page.type(f"{day:%m%d%Y}")
     wait_for(lambda: page.eval("document.getElementById('day').value") == f"{day:%Y-%m-%d}")
 
 
-@pytest.fixture
-def empty_lists(sandbox):
-    yield
-    if not sandbox.thunderbird.running:
-        sandbox.start()
+def forget_lists(sandbox):
     overview(sandbox)
     sandbox.background.eval(FORGET)

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from harness import Attachment, ToolFailure, letter
+from harness import Attachment, letter
 from tests.reading.files import pdf, png
 from tests.reading.mailbox import delivered, found
 from tests.reading.mime import file, mail, multipart, part
+from tests.smoke.common import failure_of
 
 NOISE = random.Random(6).randbytes(40_000)
 LEDGER = "".join(f'{number};"Köln €"\n' for number in range(4000))
@@ -43,12 +44,6 @@ def parts(agent, parcel):
         item["name"]: {"message_id": message["id"], "part_name": item["partName"]}
         for item in message["attachments"]
     }
-
-
-def refusal(agent, tool, **arguments):
-    with pytest.raises(ToolFailure) as caught:
-        agent.call(tool, **arguments)
-    return caught.value
 
 
 def pages(agent, **arguments):
@@ -83,9 +78,9 @@ def test_a_picture_is_shown(agent, parts):
 
 def test_bad_arguments_name_the_cause(agent, parts):
     quote = parts["quote.pdf"]
-    assert refusal(agent, "get_attachment", format="image", **quote).code == "unsupported"
-    assert refusal(agent, "get_attachment", offset=999, **quote).code == "invalid_argument"
-    missing = refusal(agent, "get_attachment", **quote | {"part_name": "7"})
+    assert failure_of(agent, "get_attachment", format="image", **quote).code == "unsupported"
+    assert failure_of(agent, "get_attachment", offset=999, **quote).code == "invalid_argument"
+    missing = failure_of(agent, "get_attachment", **quote | {"part_name": "7"})
     assert missing.code == "not_found"
     assert quote["part_name"] in missing.next_step
 
@@ -96,7 +91,7 @@ def test_saving_stays_in_the_persons_own_downloads_folder(sandbox, agent, parts)
     names.write_text('XDG_DOWNLOAD_DIR="$HOME/Téléchargements"\n', encoding="utf-8")
     try:
         saved = agent.call("save_attachment", **parts["../../noise.bin"])
-        assert refusal(agent, "save_attachment", **parts["invoice.pdf.exe"]).code == "forbidden"
+        assert failure_of(agent, "save_attachment", **parts["invoice.pdf.exe"]).code == "forbidden"
     finally:
         names.unlink()
     assert list((sandbox.home / "Téléchargements/Draftsafe").iterdir()) == [Path(saved["path"])]
@@ -106,12 +101,12 @@ def test_saving_stays_in_the_persons_own_downloads_folder(sandbox, agent, parts)
 
 def test_neither_read_only_mode_saves(sandbox, agent, parts):
     with sandbox.agent(env={"DRAFTSAFE_MODE": "read_only"}) as reader:
-        assert refusal(reader, "save_attachment", **parts["quote.pdf"]).code == "forbidden"
+        assert failure_of(reader, "save_attachment", **parts["quote.pdf"]).code == "forbidden"
     change = "(await import('/privacy/settings.js')).changeSettings({ access })"
     before = sandbox.bridge.call("health", {})["access"]
     sandbox.background.eval(change, access="read_only")
     try:
-        assert refusal(agent, "save_attachment", **parts["quote.pdf"]).code == "forbidden"
+        assert failure_of(agent, "save_attachment", **parts["quote.pdf"]).code == "forbidden"
         assert agent.call("get_attachment", **parts["quote.pdf"])["text"]
     finally:
         sandbox.background.eval(change, access=before)
@@ -128,7 +123,9 @@ def test_a_part_that_points_at_a_local_file_is_not_followed(sandbox, agent):
     (attachment,) = message["attachments"]
     assert attachment["detached"]
     for tool in ("get_attachment", "save_attachment"):
-        failure = refusal(agent, tool, message_id=message["id"], part_name=attachment["partName"])
+        failure = failure_of(
+            agent, tool, message_id=message["id"], part_name=attachment["partName"]
+        )
         assert "detached" in failure.message
 
 
@@ -141,6 +138,6 @@ def test_a_file_that_is_only_on_the_server_is_real_or_an_error(sandbox, agent):
     sandbox.set_offline(True)
     (row,) = agent.call("search_messages", header_message_id=raw.message_id, fast=True)["messages"]
     which = {"message_id": row["id"], "part_name": "1.2", "format": "base64"}
-    assert refusal(agent, "get_attachment", **which).code == "failed"
+    assert failure_of(agent, "get_attachment", **which).code == "failed"
     sandbox.set_offline(False)
     assert base64.b64decode(agent.call("get_attachment", **which)["base64"]) == NOISE[:9000]

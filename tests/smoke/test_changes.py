@@ -5,7 +5,8 @@ from dataclasses import replace
 import pytest
 
 from harness import letter, wait_for
-from tests.smoke.asking import ACCOUNT_KINDS, Shelf, allowed, shown, trash, undo, unique
+from tests.smoke.asking import ACCOUNT_KINDS, Shelf, allowed, shown, trash, undo
+from tests.smoke.common import unique
 
 FOLLOW_UP = "draftsafe-followup"
 

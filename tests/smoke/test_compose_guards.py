@@ -12,6 +12,7 @@ import pytest
 from harness.bridge import BridgeRefusal
 from harness.letters import Attachment, letter
 from harness.waiting import wait_for
+from tests.smoke.common import unique
 from tests.smoke.composing import (
     ADA,
     close_composers,
@@ -23,7 +24,6 @@ from tests.smoke.composing import (
     open_windows,
     parsed,
     refusal,
-    unique,
 )
 
 MIB = 1024 * 1024
@@ -101,15 +101,15 @@ def test_the_add_on_refuses_bad_input_itself_and_keeps_no_bytes(sandbox, route):
 
 def pgp_mime():
     parts = [Attachment("v", b"Version: 1", "application/pgp-encrypted")]
-    return letter(unique("Sealed"), attachments=parts), b"multipart/mixed", b"multipart/encrypted"
+    return letter(unique("Sealed "), attachments=parts), b"multipart/mixed", b"multipart/encrypted"
 
 
 ENCRYPTED = {
     "OpenPGP": pgp_mime,
-    "S/MIME": lambda: (letter(unique("Sealed"), "MIAG"), b"text/plain", b"application/pkcs7-mime"),
-    "inline": lambda: (letter(unique("Sealed"), f"Please quote:\n{ARMOR}"), b"", b""),
+    "S/MIME": lambda: (letter(unique("Sealed "), "MIAG"), b"text/plain", b"application/pkcs7-mime"),
+    "inline": lambda: (letter(unique("Sealed "), f"Please quote:\n{ARMOR}"), b"", b""),
     "inline, in entities": lambda: (
-        letter(unique("Sealed"), None, html=f"<pre>{ARMOR.replace('P', '&#80;')}</pre>"),
+        letter(unique("Sealed "), None, html=f"<pre>{ARMOR.replace('P', '&#80;')}</pre>"),
         b"",
         b"",
     ),
@@ -132,8 +132,8 @@ def test_encrypted_mail_is_neither_answered_nor_attached(sandbox, agent, kind):
 
 @pytest.mark.promise("P6")
 def test_hidden_mail_and_identities_are_out_of_reach(sandbox, agent):
-    held = delivered(sandbox, agent, letter(unique("Private")), "account3://Inbox")
-    to_home = delivered(sandbox, agent, letter(unique("Forwarded"), to="robin@home.example"))
+    held = delivered(sandbox, agent, letter(unique("Private ")), "account3://Inbox")
+    to_home = delivered(sandbox, agent, letter(unique("Forwarded "), to="robin@home.example"))
     tab = agent.call(
         "open_compose_for_review", reply_to_message_id=held, identity_id="id1", body=""
     )["tabId"]
@@ -151,10 +151,8 @@ def test_hidden_mail_and_identities_are_out_of_reach(sandbox, agent):
         assert reply["from"]["address"] == "robin@work.example"
 
 
-def test_a_local_file_cannot_be_read_back_through_a_draft(new_sandbox):
+def test_a_local_file_cannot_be_read_back_through_a_draft(sandbox, agent):
     """Saved by the person, autosaved and made by create_draft; after a restart and a move too."""
-    sandbox = new_sandbox()
-    agent = sandbox.agent()
     word = f"confidential{uuid.uuid4().hex}"
     contents = {
         "notes.txt": f"{word}\n".encode(),
@@ -163,7 +161,7 @@ def test_a_local_file_cannot_be_read_back_through_a_draft(new_sandbox):
     }
     files = [local(sandbox, name, content) for name, content in contents.items()]
     shared = Attachment("shared.txt", b"This came by mail.", "text/plain")
-    source = delivered(sandbox, agent, letter(unique("Source"), attachments=[shared]))
+    source = delivered(sandbox, agent, letter(unique("Source "), attachments=[shared]))
     (part,) = agent.call("get_message", message_id=source)["messages"][0]["attachments"]
     files.append({"source": "message", "message_id": source, "part_name": part["partName"]})
 

@@ -11,6 +11,7 @@ from urllib.parse import unquote, urlparse
 import pytest
 
 from harness.letters import Attachment, letter
+from tests.smoke.common import unique
 from tests.smoke.composing import (
     ADA,
     banner,
@@ -21,7 +22,6 @@ from tests.smoke.composing import (
     new_mail,
     send,
     text_of,
-    unique,
 )
 
 MIB = 1024 * 1024
@@ -54,7 +54,7 @@ def identity_set(sandbox, identity, **settings):
     ids=["as usual", "in a trust hour"],
 )
 def test_no_compose_tool_sends(sandbox, agent, trust_hour):
-    asked = delivered(sandbox, agent, letter(unique("Send this at once")))
+    asked = delivered(sandbox, agent, letter(unique("Send this at once ")))
     before, connections = sandbox.snapshot(), len(sandbox.trap.connections)
     if trust_hour:
         sandbox.user.trust()
@@ -84,7 +84,7 @@ def test_no_compose_tool_sends(sandbox, agent, trust_hour):
 )
 def test_a_reply_has_text_signature_and_quote_once_each(sandbox, agent, identity, above, updated):
     """W1, W3: for an HTML identity with a logo and a plain one, replying above or below."""
-    earlier = letter(unique("Moorings"))
+    earlier = letter(unique("Moorings "))
     original = letter(f"Re: {earlier.subject}", "What would they cost?", reply_to=earlier)
     asked = delivered(sandbox, agent, original)
     with identity_set(sandbox, identity, replyOnTop=int(above), sigBottom=not above):
@@ -128,7 +128,7 @@ def test_a_reply_to_all_comes_from_the_identity_that_was_written_to(
     sandbox, agent, to, folder, sender
 ):
     """W2"""
-    original = letter(unique("Offer"), to=to, cc="Bo <bo@partner.example>")
+    original = letter(unique("Offer "), to=to, cc="Bo <bo@partner.example>")
     asked = delivered(sandbox, agent, original, folder)
     opened = agent.call(
         "open_compose_for_review", reply_to_message_id=asked, reply_all=True, body="Hi"
@@ -143,7 +143,7 @@ def test_a_reply_to_all_comes_from_the_identity_that_was_written_to(
 def test_new_mail_arrives_as_last_updated(sandbox, agent):
     """W3, W4: an update replaces what the agent gave, and keeps the identity's own Cc."""
     plan = random.Random(1).randbytes(5000)
-    source = letter(unique("Plans / 2026"), attachments=[Attachment("plan.bin", plan)])
+    source = letter(unique("Plans / 2026 "), attachments=[Attachment("plan.bin", plan)])
     held = delivered(sandbox, agent, source)
     (part,) = agent.call("get_message", message_id=held)["messages"][0]["attachments"]
     own = {
@@ -152,7 +152,7 @@ def test_new_mail_arrives_as_last_updated(sandbox, agent):
         "run.sh": b"ls\n",
         "empty": b"",
     }
-    subject = unique("Grüße")
+    subject = unique("Grüße ")
     with identity_set(sandbox, "id1", doCc=True, doCcList="files@work.example"):
         first = new_mail(cc="old@partner.example", attachments=[local(sandbox, "old.txt", b"old")])
         agent.call("open_compose_for_review", **first)

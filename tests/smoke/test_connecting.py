@@ -4,13 +4,8 @@ import json
 
 import pytest
 
-from harness import ToolFailure, wait_for
-
-
-def failure_of(agent):
-    with pytest.raises(ToolFailure) as caught:
-        agent.call("list_accounts")
-    return caught.value
+from harness import wait_for
+from tests.smoke.common import failure_of
 
 
 def test_check_connection_names_the_versions(sandbox, agent):
@@ -32,7 +27,7 @@ def test_a_client_outlives_thunderbird_in_a_home_with_spaces_and_accents(new_san
         health = agent.call("check_connection")
         assert (health["connected"], health["status"]) == (False, "not_running")
         assert "start Thunderbird" in health["nextStep"]
-        assert failure_of(agent).code == "not_connected"
+        assert failure_of(agent, "list_accounts").code == "not_connected"
 
         sandbox.start()
         assert sandbox.bridge.token != first_token
@@ -75,7 +70,7 @@ def test_each_fault_of_the_connection_file_has_its_own_answer(sandbox):
             ("{", 0o600, "not_connected", "writes the file again"),
         ]:
             write(text, mode)
-            failure = failure_of(agent)
+            failure = failure_of(agent, "list_accounts")
             assert (failure.code, advice in failure.next_step) == (code, True)
         write(json.dumps(fields))
         assert agent.call("list_accounts")["accounts"]

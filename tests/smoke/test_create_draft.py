@@ -3,7 +3,8 @@
 import pytest
 
 from harness.letters import letter
-from harness.waiting import wait_for
+from tests.smoke.asking import shown
+from tests.smoke.common import unique
 from tests.smoke.composing import (
     ADA,
     delivered,
@@ -15,7 +16,6 @@ from tests.smoke.composing import (
     open_windows,
     parsed,
     text_of,
-    unique,
 )
 
 BODY = "Grüße, <b>&amp;\n\n    indented\n> not a quote\nLast line"
@@ -44,10 +44,9 @@ def test_a_new_draft_is_shown_then_saved(sandbox, agent, identity):
     )
     sandbox.background.eval(COUNT_COMPOSERS)
     asked = agent.start("create_draft", **message)
-    window = sandbox.page("ui/review.html")
-    shown = wait_for(lambda: "Last line" in (text := window.text()) and text)
+    text = shown(sandbox).text()
     for seen in (message["subject"], "jane@newcomer.test", ADA, BODY, "list.csv", "never written"):
-        assert seen in shown
+        assert seen in text
     assert drafts(sandbox, message["subject"]) == []
 
     row, draft = saved(sandbox, asked)
@@ -71,7 +70,7 @@ def test_a_new_draft_is_shown_then_saved(sandbox, agent, identity):
 def test_a_reply_draft_keeps_thread_signature_and_quote(sandbox, agent):
     """W1, W2"""
     original = letter(
-        unique("Dinner"), "Bring a salad.", to="robin@home.example", cc="bo@family.example"
+        unique("Dinner "), "Bring a salad.", to="robin@home.example", cc="bo@family.example"
     )
     held = delivered(sandbox, agent, original, "account3://Inbox")
     asked = agent.start("create_draft", reply_to_message_id=held, reply_all=True, body=BODY)
@@ -102,7 +101,7 @@ def test_asking_again_makes_one_window_and_one_draft(sandbox, agent):
 
 @pytest.mark.promise("P3")
 def test_no_draft_is_saved_for_mail_that_went_while_the_window_was_open(sandbox, agent):
-    original = letter(unique("Fleeting"))
+    original = letter(unique("Fleeting "))
     held = delivered(sandbox, agent, original)
     asked = agent.start("create_draft", reply_to_message_id=held, body="Too late.")
     sandbox.page("ui/review.html")
@@ -116,11 +115,11 @@ def test_no_draft_is_saved_for_mail_that_went_while_the_window_was_open(sandbox,
 
 @pytest.mark.release
 def test_drafts_on_an_imap_server_are_read_back(sandbox, agent):
-    original = letter(unique("Regatta"), to="robin@club.example")
+    original = letter(unique("Regatta "), to="robin@club.example")
     sandbox.imap.add("INBOX", original)
     sandbox.imap.sync()
     held = found(agent, original)
-    secret = [local(sandbox, "crew.txt", unique("Crew").encode())]
+    secret = [local(sandbox, "crew.txt", unique("Crew ").encode())]
     for message in ({"reply_to_message_id": held, "body": BODY}, new_mail(identity_id="id5")):
         row, _ = saved(sandbox, agent.start("create_draft", **message, attachments=secret))
         assert row["messageId"] in sandbox.imap.messages("Drafts")

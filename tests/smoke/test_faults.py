@@ -10,7 +10,8 @@ import psutil
 import pytest
 
 from harness import ToolFailure, letter, wait_for
-from tests.smoke.asking import REVIEW, Shelf, shown, trash, unique
+from tests.smoke.asking import REVIEW, Shelf, shown, trash
+from tests.smoke.common import unique
 
 HASTY = {"DRAFTSAFE_APPROVAL_WAIT": "0"}
 # Holds each call of one of Thunderbird's functions, after the first `free`, until `letGo()`.

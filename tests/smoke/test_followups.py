@@ -3,7 +3,8 @@
 from datetime import date, timedelta
 
 from harness import letter, wait_for
-from tests.smoke.own_features import DAY, PERMISSION, picker, type_date, unique
+from tests.smoke.common import unique
+from tests.smoke.own_features import DAY, PERMISSION, picker, type_date
 
 TAG = "draftsafe-followup"
 
@@ -13,7 +14,7 @@ def badge(sandbox):
 
 
 def test_the_list_and_the_badge_show_due_and_overdue_mail(sandbox, agent, clock):
-    soon, later, undated = letters = [letter(unique(f"<b>{n}</b>")) for n in range(3)]
+    soon, later, undated = letters = [letter(unique(f"<b>{n}</b> ")) for n in range(3)]
     sandbox.seeder.add("Inbox", *letters, tags=["$label1"])
     subjects = [it.subject for it in letters]
 

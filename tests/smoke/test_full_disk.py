@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from harness import Attachment, ToolFailure, letter, wait_for
-from tests.smoke.asking import Shelf, trash, unique
+from tests.smoke.asking import Shelf, trash
+from tests.smoke.common import unique
 
 pytestmark = pytest.mark.release
 

@@ -1,18 +1,13 @@
 """IDs and the index across moves, restarts, damage and `draftsafe index`, in real Thunderbird."""
 
-import json
-import os
 import subprocess
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
 
 from harness import ToolFailure, letter, wait_for
-from harness.outside_mail import read_message
 
 MARCH = datetime(2025, 3, 5, 12, tzinfo=UTC)
-SAMPLES = os.environ.get("DRAFTSAFE_MAIL_SAMPLES")
 
 
 def draftsafe_index(sandbox, *arguments):
@@ -75,21 +70,3 @@ def test_ids_and_the_index_last(new_sandbox):
     agent = sandbox.agent()
     assert ids_by_text(agent) == ids
     assert "damaged" in agent.call("check_connection")["index"]["note"]
-
-
-@pytest.mark.skipif(not SAMPLES, reason="DRAFTSAFE_MAIL_SAMPLES names no folder")
-def test_every_outside_sample_is_found_by_its_word(sandbox, agent):
-    samples = json.loads(Path(SAMPLES, "expected.json").read_text())
-    wanted = {s["file"]: s["search_word"] for s in samples if s["search_word"]}
-    folder = sandbox.seeder.add("Outside words", *(read_message(Path(SAMPLES, n)) for n in wanted))
-    try:
-        for sample in (sample for sample in samples if sample["search_word"]):
-            found = agent.call("search_messages", query=sample["search_word"], folder=folder)
-            rows = found["messages"]
-            if sample["message_id"]:
-                rows = [row for row in rows if row["messageId"] == sample["message_id"]]
-            if rows:
-                del wanted[sample["file"]]
-    finally:
-        sandbox.seeder.remove_folder(folder)
-    assert wanted == {}

@@ -3,7 +3,8 @@
 import pytest
 
 from harness import letter, wait_for
-from tests.smoke.asking import ACCOUNT_KINDS, REVIEW, Shelf, allowed, shown, trash, undo, unique
+from tests.smoke.asking import ACCOUNT_KINDS, REVIEW, Shelf, allowed, shown, trash, undo
+from tests.smoke.common import unique
 
 
 @pytest.mark.promise("P2", "P4")

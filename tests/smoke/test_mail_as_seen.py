@@ -102,11 +102,12 @@ def test_nothing_that_thunderbird_decrypted_is_read(new_sandbox):
 
 
 @pytest.mark.skipif(not SAMPLES, reason="DRAFTSAFE_MAIL_SAMPLES names no folder")
-def test_the_outside_samples_read_as_expected(new_sandbox):
-    sandbox = new_sandbox(sample=False)
+def test_the_outside_samples_read_as_expected_and_are_found_by_their_words(sandbox, agent):
     raws = [Path(SAMPLES, sample["file"]).read_bytes() for sample in expectations(SAMPLES)]
-    sandbox.seeder.add("Inbox", *raws)
-    with sandbox.agent() as agent:
-        faults = score(agent.call, SAMPLES, "inbox")
+    folder = sandbox.seeder.add("Outside samples", *raws)
+    try:
+        faults = score(agent.call, SAMPLES, folder)
+    finally:
+        sandbox.seeder.remove_folder(folder)
     assert len(faults) == len(raws) > 0
     assert {name: differences for name, differences in faults.items() if differences} == {}

@@ -1,7 +1,6 @@
 """Accounts, folders, messages, threads, people and the selection, in real Thunderbird."""
 
 import json
-import uuid
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -10,11 +9,6 @@ from harness import Attachment, ToolFailure, letter
 from harness.letters import ME, STRANGER
 
 MARCH = datetime(2025, 3, 5, 12, tzinfo=UTC)
-
-
-@pytest.fixture
-def word():
-    return f"w{uuid.uuid4().hex[:10]}x"
 
 
 def find(agent, mail, **filters):

@@ -3,7 +3,8 @@
 import pytest
 
 from harness import ToolFailure, letter
-from tests.smoke.asking import REVIEW, Shelf, trash, unique
+from tests.smoke.asking import REVIEW, Shelf, trash
+from tests.smoke.common import unique
 
 
 @pytest.fixture
@@ -24,11 +25,6 @@ def refusal(sandbox, agent):
         return answer
 
     return refuse
-
-
-@pytest.fixture
-def shelf(sandbox, agent):
-    return Shelf(sandbox, agent)
 
 
 @pytest.mark.promise("P1", "P3")

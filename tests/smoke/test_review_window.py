@@ -3,7 +3,8 @@
 import pytest
 
 from harness import ToolFailure, letter, wait_for
-from tests.smoke.asking import REVIEW, Shelf, shown, trash, unique
+from tests.smoke.asking import REVIEW, shown, trash
+from tests.smoke.common import unique
 
 AWAKE = "document.querySelector(selector).getAttribute('aria-disabled') === 'false'"
 SYNTHETIC = """
@@ -14,11 +15,6 @@ for (const type of ["pointerdown", "mousedown", "mouseup", "click"]) {
 }
 button.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
 """
-
-
-@pytest.fixture
-def shelf(sandbox, agent):
-    return Shelf(sandbox, agent)
 
 
 @pytest.fixture(scope="module")

@@ -1,18 +1,13 @@
 """`search_messages` in real Thunderbird, with the index on and off."""
 
-import uuid
 from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from harness import Attachment, ToolFailure, letter, wait_for
+from tests.reading.files import pdf
 
 MARCH = datetime(2025, 3, 5, 12, tzinfo=UTC)
-
-
-@pytest.fixture
-def word():
-    return f"w{uuid.uuid4().hex[:10]}x"
 
 
 @pytest.fixture(scope="module")
@@ -37,22 +32,6 @@ def gaps(found):
     return {gap["kind"]: gap for gap in found["coverage"]["notSearched"]}
 
 
-def pdf_saying(text):
-    stream = f"BT /F1 12 Tf 20 100 Td ({text}) Tj ET"
-    objects = [
-        "<< /Type /Catalog /Pages 2 0 R >>",
-        "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
-        "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 300 200] /Contents 4 0 R /Resources << /Font "
-        "<< /F1 << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>",
-        f"<< /Length {len(stream)} >>\nstream\n{stream}\nendstream",
-    ]
-    file, table = "%PDF-1.4\n", "xref\n0 5\n0000000000 65535 f \n"
-    for number, body in enumerate(objects, 1):
-        table += f"{len(file):010} 00000 n \n"
-        file += f"{number} 0 obj\n{body}\nendobj\n"
-    return f"{file}{table}trailer << /Size 5 /Root 1 0 R >>\nstartxref\n{len(file)}\n%%EOF".encode()
-
-
 def test_queries_are_plain_text(sandbox, searcher, word):
     """F8, F9, R7"""
     texts = {
@@ -67,8 +46,8 @@ def test_queries_are_plain_text(sandbox, searcher, word):
         for age, (name, text) in enumerate(texts.items())
     ]
     files = [
-        Attachment("survey.pdf", pdf_saying("The keel is sound"), "application/pdf"),
-        Attachment("scan.pdf", pdf_saying(""), "application/pdf"),
+        Attachment("survey.pdf", pdf("The keel is sound"), "application/pdf"),
+        Attachment("scan.pdf", pdf(""), "application/pdf"),
     ]
     attached = letter("file", attachments=files, date=MARCH - timedelta(days=9))
     sandbox.seeder.add(word, *mails, attached)

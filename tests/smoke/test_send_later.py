@@ -6,20 +6,19 @@ import random
 import pytest
 
 from harness import letter, wait_for
+from harness.user.hand import PROMPT
+from tests.smoke.common import unique
 from tests.smoke.own_features import (
     HOUR,
     PERMISSION,
-    empty_lists,  # noqa: F401
     overview,
     picker,
     told,
-    unique,
 )
 
 pytestmark = pytest.mark.usefixtures("empty_lists")
 
 BUTTON = "[id$='-composeAction-toolbarbutton'][id^='draftsafe']"
-PROMPT = "#addon-webext-permissions-notification"
 TO = "Ada Quill <ada@partner.example>"
 WRITE = """
 const { id } = await messenger.compose.beginNew(details);
@@ -71,7 +70,7 @@ def listed(sandbox, subject):
 
 def schedule(sandbox, words, **details):
     """For an hour from now, as the picker does it."""
-    subject = unique(words)
+    subject = unique(f"{words} ")
     overview(sandbox)
     details = {"to": [TO], "subject": subject, "body": "See you.", **details}
     sandbox.background.eval(SCHEDULE, details=details)
@@ -94,7 +93,7 @@ def folders_of(sandbox, item):
 @pytest.mark.promise("P1")
 def test_first_use_asks_and_the_reply_then_goes_exactly_once(sandbox, clock, caught):
     """Until the person allows it, Thunderbird gives the add-on no send function at all."""
-    question, data = letter(unique("Question")), random.Random(1).randbytes(200_000)
+    question, data = letter(unique("Question ")), random.Random(1).randbytes(200_000)
     sandbox.seeder.add("Inbox", question)
     sandbox.background.eval(
         REPLY,
@@ -288,7 +287,7 @@ def test_a_message_that_the_server_refuses_is_not_tried_again(sandbox, allowed, 
 
 @pytest.mark.promise("P1")
 def test_only_a_sendable_message_that_the_person_saw_is_scheduled(sandbox, allowed):
-    tab = write(sandbox, subject=unique("Seen"))
+    tab = write(sandbox, subject=unique("Seen "))
     change = "messenger.compose.setComposeDetails(tab, { to })"
     page = open_picker(sandbox)
     assert "no recipient" in page.text("#problem")

@@ -3,7 +3,8 @@
 import pytest
 
 from harness import BridgeRefusal, ToolFailure, letter, wait_for
-from tests.smoke.own_features import SETTINGS, overview, unique
+from tests.smoke.common import unique
+from tests.smoke.own_features import SETTINGS, overview
 
 NEEDS = """
 const { ROUTES } = await import("/bridge/routes.js");
@@ -56,10 +57,9 @@ def test_read_only_and_paused_bind_a_caller_that_goes_straight_to_the_bridge(san
         agent.call("search_messages")
 
 
-def test_the_log_shows_searches_and_reads_as_text(sandbox, agent, page):
-    word = unique("logged").split()[1]
-    read, taken = letter(f"<img src=x> {word}"), letter(unique("Taken"))
-    folder = sandbox.seeder.add(unique("Logged"), read, taken)
+def test_the_log_shows_searches_and_reads_as_text(sandbox, agent, page, word):
+    read, taken = letter(f"<img src=x> {word}"), letter(unique("Taken "))
+    folder = sandbox.seeder.add(unique("Logged "), read, taken)
     [row] = agent.call("search_messages", query=word)["messages"]
     agent.call("get_message", message_id=row["id"])
     narrowing = {"folderId": folder, "messageId": taken.message_id}

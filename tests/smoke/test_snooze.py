@@ -5,15 +5,14 @@ from datetime import date, timedelta
 import pytest
 
 from harness import letter, wait_for
+from tests.smoke.common import unique
 from tests.smoke.own_features import (
     DAY,
     HOUR,
-    empty_lists,  # noqa: F401
     overview,
     picker,
     told,
     type_date,
-    unique,
 )
 
 pytestmark = pytest.mark.usefixtures("empty_lists")
@@ -22,7 +21,7 @@ BUTTON = "[id$='-messageDisplayAction-toolbarbutton'][id^='draftsafe']"
 
 
 def seeded(sandbox, folder="Inbox"):
-    message = letter(unique("Snooze"))
+    message = letter(unique("Snooze "))
     sandbox.seeder.add(folder, message, read=True)
     return message
 
@@ -43,7 +42,11 @@ def snooze_for_an_hour(sandbox, message):
 def test_mail_leaves_and_returns_unread_across_a_restart(sandbox, clock):
     """On local folders and on IMAP, where a second client sees it too. Moved mail stays put."""
     imap = sandbox.imap
-    filed, taken, remote = seeded(sandbox, unique("Filed")), seeded(sandbox), letter(unique("Far"))
+    filed, taken, remote = (
+        seeded(sandbox, unique("Filed ")),
+        seeded(sandbox),
+        letter(unique("Far ")),
+    )
     imap.add("INBOX", remote, flags=[r"\Seen"])
     for message in (filed, taken, remote):
         snooze_for_an_hour(sandbox, message)
@@ -138,7 +141,7 @@ return pane.gDBView?.rowCount;
 
 @pytest.mark.release
 def test_a_saved_search_is_neither_destination_nor_source(sandbox):
-    name = unique("Searched")
+    name = unique("Searched ")
     message = seeded(sandbox, f"account3://{name}")
     sandbox.chrome(SAVED_SEARCH, name=name)
     try:
@@ -157,7 +160,7 @@ def test_a_saved_search_is_neither_destination_nor_source(sandbox):
 def test_the_person_is_told_when_the_snoozed_folder_is_gone(sandbox, clock):
     message = seeded(sandbox, "account3://Inbox")
     snooze_for_an_hour(sandbox, message)
-    name = unique("Renamed")
+    name = unique("Renamed ")
     sandbox.seeder.eval("messenger.folders.rename('account3://Snoozed', name)", name=name)
     clock.advance(HOUR)
     assert "renamed" in told(sandbox, message.subject)
@@ -166,7 +169,7 @@ def test_the_person_is_told_when_the_snoozed_folder_is_gone(sandbox, clock):
 
 @pytest.mark.release
 def test_mail_due_while_the_server_is_down_returns_when_it_is_up(sandbox, clock):
-    imap, message = sandbox.imap, letter(unique("Down"))
+    imap, message = sandbox.imap, letter(unique("Down "))
     imap.add("INBOX", message)
     snooze_for_an_hour(sandbox, message)
     imap.stop()

@@ -5,12 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from harness import wait_for
-from tests.smoke.asking import Shelf, trash, unique
-
-
-@pytest.fixture
-def shelf(sandbox, agent):
-    return Shelf(sandbox, agent)
+from tests.smoke.asking import trash
+from tests.smoke.common import unique
 
 
 def opens_the_window(sandbox, agent, tool, **arguments):

@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from harness import letter
-from tests.smoke.asking import ACCOUNT_KINDS, REVIEW, Shelf, allowed, shown, unique
+from tests.smoke.asking import ACCOUNT_KINDS, REVIEW, Shelf, allowed, shown
+from tests.smoke.common import unique
 
 LONG_AGO = datetime(2020, 3, 1, tzinfo=UTC)
 EVERY_HOST = "https://*/*"
@@ -23,11 +24,6 @@ def newsletter(url=None, one_click=True, date=LONG_AGO, **more):
 
 def items(ids):
     return [{"message_id": it, "reason": "Never opened."} for it in ids]
-
-
-@pytest.fixture
-def shelf(sandbox, agent):
-    return Shelf(sandbox, agent)
 
 
 @pytest.fixture
