@@ -10,7 +10,7 @@ import { listAll } from "../mailbox/listing.js";
 import { taggedIn } from "../mailbox/matching.js";
 import { LATE, within } from "../timing/deadline.js";
 import { hiddenAfterMove, isWithin, placeKey } from "./ledger.js";
-import { loadLedger, saveLedger } from "./ledger-store.js";
+import { loadLedger, saveSoon } from "./ledger-store.js";
 import {
   loadSettings,
   onHidingChange,
@@ -27,7 +27,6 @@ import { anythingHidden, folderVisible, ledger, tagVisible } from "./visibility.
 const WAIT_MS = 15_000;
 /** Mail that came with no event is most often new, and finding that is far cheaper than listing. */
 const RECENT_MS = 14 * 24 * 3600 * 1000;
-const SAVE_MS = 2_000;
 
 /** @type {Set<string>} The folders that may hold mail that the ledger lacks. */
 const doubted = new Set();
@@ -36,8 +35,6 @@ let doubtAll = true;
 let folders = new Map();
 /** @type {Promise<void> | undefined} */
 let working;
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let saving;
 
 async function readFolders() {
   const real = (await messenger.accounts.list(true)).flatMap(foldersOf).filter((it) => !it.virtual);
@@ -106,8 +103,7 @@ async function publish() {
   const fresh = [...ledger.fresh];
   ledger.fresh.clear();
   if (fresh.some(([id, date]) => mayHaveBeenShown(id, date))) await renewRevision();
-  if (!ledger.unsaved.size) return;
-  saving ??= setTimeout(() => saveLedger(ledger).finally(() => (saving = undefined)), SAVE_MS);
+  saveSoon(ledger);
 }
 
 /** @param {import("./ledger.js").Place} place */

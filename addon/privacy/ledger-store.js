@@ -5,6 +5,9 @@ import { StoredRecord } from "../storage/record.js";
 /** @typedef {import("./ledger.js").Ledger} Ledger */
 /** @typedef {Omit<import("./ledger.js").Place, "ids"> & {ids: string[]}} StoredPlace */
 
+const SAVE_MS = 2_000;
+
+let saving = false;
 const keys = new StoredRecord("hiddenMail", 1, () => /** @type {string[]} */ ([]));
 const placeRecord = (/** @type {string} */ key) =>
   new StoredRecord(`hiddenMail/${key}`, 1, () => /** @type {StoredPlace | null} */ (null));
@@ -22,8 +25,20 @@ export async function loadLedger(ledger) {
   ledger.fresh.clear();
 }
 
+/** What changes during a save, or fails to be saved, goes with the next. @param {Ledger} ledger */
+export function saveSoon(ledger) {
+  if (saving || !ledger.unsaved.size) return;
+  saving = true;
+  setTimeout(async () => {
+    await saveLedger(ledger);
+    saving = false;
+    // Mail that is still fresh waits for its new revision, which then asks for a save.
+    if (!ledger.fresh.size) saveSoon(ledger);
+  }, SAVE_MS);
+}
+
 /** @param {Ledger} ledger */
-export async function saveLedger(ledger) {
+async function saveLedger(ledger) {
   const unsaved = [...ledger.unsaved];
   ledger.unsaved.clear();
   try {

@@ -1,0 +1,33 @@
+// The list of hidden mail reaches storage whole.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Ledger } from "../../addon/privacy/ledger.js";
+import { loadLedger, saveSoon } from "../../addon/privacy/ledger-store.js";
+
+test("mail that is hidden during a save is stored with no further event", async (t) => {
+  const [ledger, disk, timers] = [new Ledger(), {}, []];
+  const hide = (messageId) => {
+    ledger.hide("account1://Vault", null, messageId, 0);
+    ledger.fresh.clear();
+    saveSoon(ledger);
+  };
+  const late = ["second@mail.test"];
+  const local = {
+    get: async () => structuredClone(disk),
+    set: async (values) => {
+      Object.assign(disk, structuredClone(values));
+      late.splice(0).forEach(hide);
+    },
+  };
+  globalThis.messenger = { storage: { local } };
+  t.mock.method(globalThis, "setTimeout", (run) => timers.push(run));
+
+  hide("first@mail.test");
+  while (timers.length) await timers.shift()();
+
+  const restarted = new Ledger();
+  await loadLedger(restarted);
+  const [{ ids }] = restarted.places.values();
+  assert.deepEqual([...ids], ["first@mail.test", "second@mail.test"]);
+});
