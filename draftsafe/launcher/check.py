@@ -16,6 +16,7 @@ from draftsafe.launcher.store import Store
 FAILED = 3  # The updater's exit status once it has recorded a cause. Python's own is 1.
 STARTING = ("starting", "A check for updates was started.")
 UNDER_WAY = ("checking", "A check for updates is under way.")
+SUCCESSES = ("updated", "up_to_date", "was_rolled_back")
 # The system's own, the channel, and how to reach the network and the package index.
 PASSED_ON = re.compile(
     r"PATH|HOME|USERPROFILE|(LOCAL)?APPDATA|PROGRAMDATA|SYSTEMROOT|TE?MP(DIR)?|LANG|LC_\w+"

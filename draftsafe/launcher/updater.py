@@ -14,7 +14,7 @@ from datetime import UTC, datetime
 from draftsafe.launcher import fingerprint, limits, locks, trust
 from draftsafe.launcher.bundle import read_bundle
 from draftsafe.launcher.channel import Channel, require_channel
-from draftsafe.launcher.check import FAILED, UNDER_WAY
+from draftsafe.launcher.check import FAILED, SUCCESSES, UNDER_WAY
 from draftsafe.launcher.errors import UpdateError, from_disk
 from draftsafe.launcher.feed import download
 from draftsafe.launcher.install import handshake, install
@@ -33,7 +33,7 @@ def main(own: str) -> int:
             code, message = _check(channel, store, own)
     except (OSError, UpdateError) as error:
         code, message = _cause(error)
-    succeeded = code in ("updated", "up_to_date", "was_rolled_back")
+    succeeded = code in SUCCESSES
     print(message, file=sys.stdout if succeeded else sys.stderr)
     return 0 if succeeded else FAILED
 

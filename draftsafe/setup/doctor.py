@@ -8,6 +8,7 @@ import click
 
 from draftsafe import __version__
 from draftsafe.bridge import Failure, Unreachable
+from draftsafe.launcher.check import STARTING, SUCCESSES, UNDER_WAY
 from draftsafe.launcher.status import read_status
 from draftsafe.setup.addon_checks import check_addon
 from draftsafe.setup.client_checks import check_clients
@@ -51,7 +52,11 @@ def _check_updates(status: dict[str, Any]) -> Finding:
     if problem and problem["code"] != "no_channel":
         next_step = "See `draftsafe launch --update-status`."
         return warning("updates", "update_problem", problem["message"], next_step)
-    last = status["lastCheck"]["message"] if status["lastCheck"] else "It has never checked."
+    check = status["lastCheck"]
+    if check and check["code"] not in (*SUCCESSES, STARTING[0], UNDER_WAY[0]):
+        next_step = "Try again with `draftsafe launch --update-now`."
+        return warning("updates", "update_failed", check["message"], next_step)
+    last = check["message"] if check else "It has never checked."
     detail = "It has no update channel." if problem else last
     return ok("updates", f"The server is {status['selected']}. {detail}")
 

@@ -1,6 +1,8 @@
 """`draftsafe doctor` names the cause. tests/smoke/test_clients.py has it with Thunderbird."""
 
+import base64
 import json
+import os
 import shutil
 import socket
 import sys
@@ -8,6 +10,8 @@ import sys
 import pytest
 
 from draftsafe import __version__
+from draftsafe.launcher.channel import require_channel
+from draftsafe.launcher.store import Store
 from draftsafe.setup import doctor, native
 from draftsafe.setup.addon import read_xpi
 from draftsafe.setup.addon_checks import check_addon
@@ -126,6 +130,21 @@ def test_a_fault_of_the_connection_file(home, code, changes, mode):
     assert (finding.state, finding.code) == ("broken", code)
     assert TOKEN not in str(finding)
     assert "the person" not in finding.next_step
+
+
+@pytest.mark.parametrize(
+    ("outcome", "code"),
+    [("bad_signature", "update_failed"), ("up_to_date", "ok"), ("starting", "ok")],
+)
+def test_a_failed_check_for_updates_is_a_warning(home, outcome, code):
+    home.setenv("DRAFTSAFE_UPDATE_URL", "https://feed.test/")
+    home.setenv("DRAFTSAFE_UPDATE_PUBLIC_KEY", base64.b64encode(bytes(32)).decode())
+    store = Store(require_channel(os.environ))
+    store.create()
+    store.record("check", outcome, "So it went.")
+    checks = json.loads(home.doctor("--json").stdout)["checks"]
+    (updates,) = (it for it in checks if it["link"] == "updates")
+    assert (updates["code"], "So it went." in updates["message"]) == (code, True)
 
 
 def test_the_report_names_each_broken_link_and_changes_no_file(home):
