@@ -2,6 +2,7 @@
 
 import json
 import stat
+import sys
 import tomllib
 from pathlib import Path
 
@@ -172,6 +173,7 @@ def test_any_json_reads_the_same_and_loses_only_our_entry(others, place, indent)
     assert json.loads(with_entry(CURSOR, removed, ENTRY)) == json.loads(text)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes.")
 def test_a_linked_file_stays_a_link_with_its_mode_and_each_backup_is_kept(tmp_path):
     real, link = tmp_path / "dotfiles.json", tmp_path / "mcp.json"
     real.write_bytes(b"one")
