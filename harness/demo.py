@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import signal
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -27,6 +28,9 @@ def write_server_command(sandbox: Sandbox) -> Path:
 
 
 def host(sandbox: Sandbox) -> None:
+    # A shell starts a background job with SIGINT ignored.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     command = str(write_server_command(sandbox))
     entry = {"mcpServers": {"draftsafe-demo": {"command": command}}}
     click.echo(f"Give your MCP client this stdio command:\n\n  {command}\n")

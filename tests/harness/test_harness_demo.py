@@ -27,9 +27,8 @@ def test_the_tour_saves_its_pictures(tmp_path):
 
 def test_a_client_outside_reaches_the_server_inside(sandbox, tmp_path, monkeypatch):
     monkeypatch.setenv("DISPLAY", sandbox.env["DISPLAY"])  # Stands in for the person's screen.
-    with subprocess.Popen(
-        [*DEMO, "--display"], cwd=ROOT, stdout=subprocess.PIPE, text=True
-    ) as demo:
+    as_a_background_job = ["sh", "-c", 'trap "" INT; exec "$@"', "sh", *DEMO, "--display"]
+    with subprocess.Popen(as_a_background_job, cwd=ROOT, stdout=subprocess.PIPE, text=True) as demo:
         try:
             command = next(line.strip() for line in demo.stdout if line.startswith("  /"))
             with Agent(
