@@ -33,7 +33,8 @@ class Recorder:
             check.outcome = report.outcome
         elif report.failed and check.outcome != "failed":
             check.outcome = "error"
-        check.detail += report.longreprtext
+        if not report.passed:
+            check.detail += report.longreprtext
 
     def pytest_sessionfinish(self) -> None:
         self._path.write_text(json.dumps([asdict(check) for check in self._checks.values()]))
