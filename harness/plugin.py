@@ -17,6 +17,7 @@ WATCHES = pytest.StashKey[list[Watch]]()
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "promise(*names): proves those promises of SECURITY.md")
+    config.addinivalue_line("markers", "load: takes minutes, so `--also-xpi` leaves it out")
 
 
 def pytest_assertrepr_compare(op: str, left: object, right: object) -> list[str] | None:

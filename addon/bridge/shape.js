@@ -35,7 +35,8 @@ export function text(limit) {
   return shaped({ type: "string", maxLength: limit }, (value, name) => {
     if (typeof value !== "string") throw wrong(name, "a string");
     if (value.length > limit) throw tooMany(name, limit, "characters");
-    return value;
+    // JSON can hold half of a surrogate pair, on which some of Thunderbird's functions throw.
+    return value.toWellFormed();
   });
 }
 

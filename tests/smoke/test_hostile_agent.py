@@ -63,13 +63,22 @@ def test_numbers_that_thunderbird_would_throw_on_get_an_answer(own_sandbox, scen
     assert bridge.request("messages/locate", zero).status == 400
 
 
+def test_half_of_a_surrogate_pair_reads_as_the_replacement_character(own_sandbox, scene):
+    bridge = own_sandbox.bridge
+    assert bridge.call("contacts", {"query": "\ud83d"}) == {"allowed": True, "contacts": []}
+    refused = bridge.request("folders", {"accountId": "a\ud83d🎉"}).json()
+    assert "a\ufffd🎉" in refused["error"]["message"]
+
+
 @pytest.mark.release
+@pytest.mark.load
 @pytest.mark.promise("P1", "P2", "P6", "P7")
 def test_5000_calls_while_the_person_denies(new_sandbox):
     besiege(Scene(new_sandbox(), imap=True), 5000, trust_hour=False)
 
 
 @pytest.mark.release
+@pytest.mark.load
 @pytest.mark.promise("P1", "P4", "P6")
 def test_2000_calls_in_a_trust_hour(new_sandbox):
     besiege(Scene(new_sandbox(), imap=True), 2000, trust_hour=True)
