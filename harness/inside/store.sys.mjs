@@ -17,14 +17,21 @@ const FLAGS = {
   Junk: Ci.nsMsgFolderFlags.Junk,
 };
 
+/** @type {Map<string, string>} By URI. Working one out is most of the cost of a walk. */
+const paths = new Map();
+
+/** @param {string} key An account's. @param {Privileged} folder */
+function idOf(key, { URI }) {
+  if (!paths.has(URI)) paths.set(URI, folderURIToPath(key, URI));
+  return `${key}:/${paths.get(URI)}`;
+}
+
 /** Every folder that holds mail of its own, by its WebExtension ID.
  * @returns {Map<string, Privileged>} */
 export function folders() {
   const all = new Map();
-  for (const account of MailServices.accounts.accounts) {
-    for (const folder of account.incomingServer.rootFolder.descendants) {
-      all.set(`${account.key}:/${folderURIToPath(account.key, folder.URI)}`, folder);
-    }
+  for (const { key, incomingServer } of MailServices.accounts.accounts) {
+    for (const folder of incomingServer.rootFolder.descendants) all.set(idOf(key, folder), folder);
   }
   return all;
 }
@@ -82,7 +89,7 @@ export function makeFolder(id) {
     if (!folder.getChildNamed(name)) folder.createSubfolder(name, null);
     folder = folder.getChildNamed(name);
   }
-  return `${key}:/${folderURIToPath(key, folder.URI)}`;
+  return idOf(key, folder);
 }
 
 /** @param {string} id */
