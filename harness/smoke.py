@@ -83,6 +83,9 @@ def summary(report: Report) -> list[str]:
     help="Which build of the checkout's add-on to test. May be repeated.  [default: experiment]",
 )
 @click.option("--xpi", type=FILE, multiple=True, help="Test this add-on, not the checkout's.")
+@click.option(
+    "--also-xpi", type=FILE, multiple=True, help="One more, for all but the checks marked `load`."
+)
 @click.option("--wheel", type=FILE, help="Test this server, not the checkout's.")
 @click.option(
     "--report",
@@ -100,6 +103,7 @@ def main(
     promises_on: tuple[str, ...],
     builds: tuple[str, ...],
     xpi: tuple[Path, ...],
+    also_xpi: tuple[Path, ...],
     wheel: Path | None,
     folder: Path,
     workers: str,
@@ -123,7 +127,7 @@ def main(
             )
         except ReleaseError as error:
             raise HarnessError(str(error)) from error
-        tested = [*xpis, *filter(None, [wheel])]
+        tested = [*xpis, *also_xpi, *filter(None, [wheel])]
         digests = {file.name: hashlib.sha256(file.read_bytes()).hexdigest() for file in tested}
         report = Report(describe_xpi(xpis[0])[0], commit(), digests)
         env = {**os.environ, MARK: str(scratch), recorder.VARIABLE: str(scratch / "results.json")}
@@ -134,13 +138,15 @@ def main(
 
         matrix = [(given, marks) for given in thunderbird or [""]]
         matrix += [(given, f"promise and ({marks or 'promise'})") for given in promises_on]
-        for given, chosen in matrix:
+        for given, wanted in matrix:
             try:
                 build = find_thunderbird(resolve(given))
             except HarnessError as error:
                 report.unavailable[given or "on the PATH"] = str(error)
                 continue
-            for addon in xpis:
+            lighter = f"not load and ({wanted or 'not load'})"
+            addons = [(it, wanted) for it in xpis] + [(it, lighter) for it in also_xpi]
+            for addon, chosen in addons:
                 click.secho(f"Thunderbird {build.version} with {addon.name}", bold=True)
                 env |= {"THUNDERBIRD": str(build.binary), "HARNESS_XPI": str(addon)}
                 (scratch / "results.json").unlink(missing_ok=True)

@@ -149,7 +149,9 @@ def smoke(subject: Subject) -> str:
     shutil.rmtree(report, ignore_errors=True)
     xpis = [dist.xpi(addon) for addon in ADDONS]
     thunderbirds = subject.thunderbirds or (INSTALLED_THUNDERBIRD, oldest_thunderbird(xpis[0]))
-    options = [f"--xpi={xpi}" for xpi in xpis] + [f"--thunderbird={it}" for it in thunderbirds]
+    # The builds differ only in their transport, so the first alone takes the checks of load.
+    options = [f"--xpi={xpis[0]}", *(f"--also-xpi={xpi}" for xpi in xpis[1:])]
+    options += [f"--thunderbird={it}" for it in thunderbirds]
     options += [f"--wheel={dist.wheel}", f"--report={report}", *BOTH_TIERS]
     python("-m", "harness.smoke", *options, cwd=subject.root)
     return judge_smoke(report / "report.json", [*xpis, dist.wheel], len(thunderbirds) * len(xpis))

@@ -20,6 +20,7 @@ def note(number):
     ).encode()
 
 
+@pytest.mark.load
 @pytest.mark.parametrize("index", ["on", "off"])
 def test_a_word_in_one_body_of_50000_is_found(new_sandbox, index):
     """F1, F2: it is in the oldest, which is read last."""
