@@ -5,6 +5,7 @@ import json
 import pytest
 
 from harness import wait_for
+from release.xpi import build_xpi
 from tests.smoke.common import failure_of
 
 
@@ -88,9 +89,13 @@ def test_each_fault_of_the_connection_file_has_its_own_answer(sandbox):
     ],
     ids=["snap", "flatpak"],
 )
-def test_snap_and_flatpak_places_are_found(new_sandbox, env, folder):
-    """S1, with the variables that those packages set, though not inside their confinement."""
-    sandbox = new_sandbox(sample=False, env=env, bridge=False)
+def test_snap_and_flatpak_places_are_found(new_sandbox, tmp_path, env, folder):
+    """S1, with the variables that those packages set, though not inside their confinement.
+
+    Always with the Experiment: they start a native host only through the desktop's portal.
+    """
+    experiment = build_xpi(tmp_path / "experiment.xpi")
+    sandbox = new_sandbox(xpi=experiment, sample=False, env=env, bridge=False)
     wait_for((sandbox.home / folder / "draftsafe-mcp/connection.json").exists)
     with sandbox.agent(env={"DRAFTSAFE_CONNECTION_FILE": ""}) as agent:
         assert agent.call("check_connection")["connected"]

@@ -175,15 +175,16 @@ def test_it_points_out_what_a_person_would_regret(sandbox, agent, shelf):
 
 
 def test_markup_and_unseen_characters_show_as_text(sandbox, hasty, shelf):
-    subject = "<img src=x onerror=alert(1)> invoice\u3164.exe 👩‍💻"
+    subject = "<img src=x onerror=alert(1)> invoice\u3164.exe"
     ids = shelf.add(letter(subject, "Words.", sender='"Bank\u3164 <b>" <x@evil.example>'))
-    result = hasty.call("request_trash", **trash(*ids, reason="<button id=allow>\u202eSafe"))
+    # The joiner in an emoji stays. It is not in the subject, where 140 makes a space of it.
+    result = hasty.call("request_trash", **trash(*ids, reason="<button id=allow>\u202eSafe 👩‍💻"))
     review = shown(sandbox)
     text = review.text()
-    assert "<img src=x onerror=alert(1)> invoice⟨3164⟩.exe 👩‍💻" in text
+    assert "<img src=x onerror=alert(1)> invoice⟨3164⟩.exe" in text
     for words in ("Bank⟨3164⟩ <b>", "x@evil.example", "Hasty <b>client</b>"):
         assert words in text
-    assert "<button id=allow>⟨202E⟩Safe" in review.text(".reason blockquote")
+    assert "<button id=allow>⟨202E⟩Safe 👩‍💻" in review.text(".reason blockquote")
     assert review.eval("document.querySelectorAll('main img, b, main #allow').length") == 0
     sandbox.user.deny()
     history = sandbox.open_page("ui/history.html")
