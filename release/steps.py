@@ -204,8 +204,8 @@ STEPS = (
     Step("lint", lint),
     Step("install", install),
     Step("rehearsal", rehearse),
-    Step("tests", tests),
-    Step("pythons", other_pythons),
     Step("sabotage", sabotage),
+    Step("pythons", other_pythons),
+    Step("tests", tests),
     Step("smoke", smoke),
 )
