@@ -70,8 +70,10 @@ class User:
     def trust(self) -> None:
         """Begin the trust hour, unless it is on."""
         if not self._trusting():
-            self.click_armed(self.open_toolbar(), "#trust")
+            toolbar = self.open_toolbar()
+            self.click_armed(toolbar, "#trust")
             wait_for(self._trusting, "the trust hour to begin")
+            toolbar.wait_closed()  # Or the next click would only close it.
 
     def end_trust(self) -> None:
         if self._trusting():
