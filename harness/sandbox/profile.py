@@ -50,6 +50,12 @@ QUIET: Prefs = {
     "toolkit.startup.max_resumed_crashes": -1,
     "ui.prefersReducedMotion": 1,
 }
+# Work that no check looks at: a spare process, a blinking caret, a search for a graphics card.
+THRIFTY: Prefs = {
+    "dom.ipc.processPrelaunch.enabled": False,
+    "gfx.webrender.software": True,
+    "ui.caretBlinkTime": 0,
+}
 OBSERVED: Prefs = {
     "browser.dom.window.dump.enabled": True,
     "devtools.console.stdout.chrome": True,
@@ -165,7 +171,7 @@ def write_profile(profile: Path, smtp_port: int, prefs: Prefs) -> None:
     write_zip(profile / "extensions" / f"{SEEDER_ID}.xpi", seeder)
     # Accounts go in prefs.js, so that what a check changes about them outlives a restart.
     _write_prefs(profile / "prefs.js", _accounts(profile, smtp_port))
-    _write_prefs(profile / "user.js", {**QUIET, **OBSERVED, **prefs})
+    _write_prefs(profile / "user.js", {**QUIET, **THRIFTY, **OBSERVED, **prefs})
 
 
 def _write_prefs(path: Path, prefs: Prefs) -> None:
