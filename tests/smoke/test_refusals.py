@@ -105,8 +105,11 @@ def test_an_account_without_trash_is_refused(sandbox, agent, refusal):
 
 
 @pytest.mark.promise("P4")
-def test_protected_and_filled_folders_are_not_changed(refusal, shelf):
+def test_protected_and_filled_folders_are_not_changed(sandbox, refusal, shelf):
     shelf.fill(1)
+    # An earlier snooze makes this folder, and its name would then be refused as merely taken.
+    if shelf.beside("Snoozed") in sandbox.snapshot(hashes=False).folders:
+        sandbox.seeder.remove_folder(shelf.beside("Snoozed"))
     for change, code in [
         ({"action": "rename", "folder": "account1://Inbox", "new_name": "Mine"}, "forbidden"),
         ({"action": "merge", "folder": shelf.id, "into": "Sent"}, "forbidden"),
