@@ -17,6 +17,7 @@ def test_check_connection_names_the_versions(sandbox, agent):
     assert (health["approvalReady"], health["trustUntil"]) == (True, None)
 
 
+@pytest.mark.release
 def test_a_client_outlives_thunderbird_in_a_home_with_spaces_and_accents(new_sandbox):
     """S3, S5"""
     sandbox = new_sandbox(sample=False, home_name="Zoë van Dijk")

@@ -25,6 +25,7 @@ def ids_by_text(agent):
     return {row["snippet"]: row["id"] for row in agent.call("search_messages")["messages"]}
 
 
+@pytest.mark.release
 def test_ids_and_the_index_last(new_sandbox):
     """C3, and the index with Thunderbird closed, erased and damaged."""
     sandbox = new_sandbox(sample=False)

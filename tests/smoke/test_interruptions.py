@@ -55,6 +55,7 @@ messenger.messages.move = async (...given) => {
 """
 
 
+@pytest.mark.release
 @pytest.mark.promise("P4")
 def test_a_crash_halfway_loses_nothing_and_leaves_a_true_history(new_sandbox):
     sandbox = new_sandbox(sample=False)
