@@ -92,28 +92,19 @@ def files_with_marker(sandbox):
     return found
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def box():
+    """One for each check: they count all the mail there is, and a restart would end a scene."""
     with Sandbox(sample=False) as sandbox:
         yield sandbox
 
 
-@pytest.fixture(autouse=True)
-def _nothing_stays_hidden(box):
-    yield
-    if not box.thunderbird.running:
-        box.start()
-    nothing = {"hiddenAccounts": [], "hiddenFolders": [], "hiddenTags": []}
-    change = "(await import('/privacy/settings.js')).changeSettings(nothing)"
-    box.background.eval(change, nothing=nothing)
-
-
-@pytest.fixture(scope="module")
+@pytest.fixture
 def agent(box):
     return box.agent(env={"DRAFTSAFE_APPROVAL_WAIT": "0"})
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def scene(box, agent):
     seeder = box.seeder
     tag = seeder.tag(MARKER.title())
