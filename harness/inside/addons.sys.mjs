@@ -5,6 +5,10 @@ const { ExtensionPermissions } = ChromeUtils.importESModule(
   "resource://gre/modules/ExtensionPermissions.sys.mjs",
 );
 
+/** What Thunderbird logs when a page closes, or an add-on stops, before a call is answered. */
+const NOBODY_LEFT =
+  /^(Promise re\w+|context\.runSafe\w* called) (after context unloaded|while context is inactive)/;
+
 /** @type {Privileged[]} */
 let errors = [];
 
@@ -12,7 +16,7 @@ let errors = [];
 function note(message) {
   if (!(message instanceof Ci.nsIScriptError)) return;
   const minor = Ci.nsIScriptError.warningFlag | Ci.nsIScriptError.infoFlag;
-  if (!(message.flags & minor)) errors.push(message);
+  if (!(message.flags & minor) && !NOBODY_LEFT.test(message.errorMessage)) errors.push(message);
 }
 Services.console.getMessageArray().forEach(note);
 Services.console.registerListener(note);

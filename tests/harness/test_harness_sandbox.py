@@ -53,6 +53,31 @@ def test_without_a_namespace_the_proxy_settings_keep_thunderbird_in(new_sandbox)
         assert (stray.wait(), bystander.poll(), alive(thunderbird)) == (-9, None, False)
 
 
+def test_a_call_that_outlives_its_page_is_no_error_but_a_throw_is(sandbox):
+    def logged(words):
+        said = "Services.console.getMessageArray().some((it) => it.message.includes(words))"
+        return sandbox.chrome(said, words=words)
+
+    # Only errors from the add-on's own files count, so one of those makes both calls. The second
+    # goes through a frame, which unlike a tab can be closed before any answer has had a turn.
+    sandbox.open_page("privacy/page/settings.html").eval(
+        """
+        const { StoredRecord } = await import("/storage/record.js");
+        const record = new StoredRecord("absent", 1, null);
+        record.load();
+        const frame = Object.assign(document.createElement("iframe"), { src: "/ui/icon.svg" });
+        document.body.append(frame);
+        await new Promise((loaded) => frame.addEventListener("load", loaded));
+        globalThis.messenger = frame.contentWindow.messenger;
+        record.remove();
+        frame.remove();
+        """
+    )
+    wait_for(lambda: logged("this.empty is not a function") and logged("Promise re"))
+    [error] = sandbox.take_errors()
+    assert "this.empty is not a function" in error
+
+
 def test_the_snapshot_shows_each_kind_of_change(sandbox):
     message, seeder = letter("Watched", "One.\nFrom two.\n"), sandbox.seeder
     seeder.add("Watched", message)
