@@ -93,10 +93,9 @@ def files_with_marker(sandbox):
 
 
 @pytest.fixture
-def box():
+def box(new_sandbox):
     """One for each check: they count all the mail there is, and a restart would end a scene."""
-    with Sandbox(sample=False) as sandbox:
-        yield sandbox
+    return new_sandbox(sample=False)
 
 
 @pytest.fixture
