@@ -93,7 +93,6 @@ function closeSummary(id) {
   const folder = folderOf(id).QueryInterface(Ci.nsIMsgLocalMailFolder);
   folder.msgDatabase = null;
   (folder.forceDBClosed ?? folder.ForceDBClosed).call(folder);
-  return { mbox: folder.filePath.path, summary: folder.summaryFile.path };
 }
 
 /**
@@ -174,8 +173,12 @@ export async function fill(id, mbox) {
   const folder = folderOf(id).QueryInterface(Ci.nsIMsgLocalMailFolder);
   if (folder.getTotalMessages(false) > 0)
     throw new Error(`${id} has mail already. Use a new folder.`);
-  await IOUtils.remove(closeSummary(id).summary);
-  await IOUtils.move(mbox, folder.filePath.path);
+  // In one turn: whoever listed the folder in between would leave it a summary of no mail.
+  const file = Cc["@mozilla.org/file/local;1"].createInstance(Ci.nsIFile);
+  file.initWithPath(mbox);
+  closeSummary(id);
+  if (folder.summaryFile.exists()) folder.summaryFile.remove(false);
+  file.moveTo(folder.filePath.parent, folder.filePath.leafName);
   await summarise(id);
 }
 

@@ -113,6 +113,25 @@ def test_mail_comes_back_byte_for_byte_by_either_way_in(sandbox):
         assert delivered.hash == bulk.hash
 
 
+KEEP_LISTING = """
+window.listed = folder;
+(async () => {
+  while (window.listed) await messenger.messages.list(folder).catch(() => {});
+})();
+"""
+
+
+def test_a_folder_is_filled_while_an_add_on_looks_at_it(sandbox):
+    for number in range(8):
+        folder = sandbox.seeder.folder(f"Watched/{number}")
+        sandbox.seeder.eval(KEEP_LISTING, folder=folder)
+        try:
+            sandbox.seeder.add_bulk(folder, [letter("One"), letter("Two")])
+        finally:
+            sandbox.seeder.eval("delete window.listed")
+        assert len(sandbox.snapshot(hashes=False).in_folder(folder)) == 2
+
+
 def test_no_message_of_an_odd_mbox_is_joined_to_another(sandbox, tmp_path):
     odd = [
         b"Subject: One header\n\nText.\n",

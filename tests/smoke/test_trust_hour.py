@@ -73,6 +73,7 @@ def test_it_ends_after_an_hour_even_if_the_clock_is_set_back(sandbox, agent, she
 HOLD_NEXT_MOVE = """
 const { move } = messenger.messages;
 messenger.messages.move = async (...given) => {
+  if (given[1] !== goal) return move(...given); // Should the check fail, no other is held up.
   messenger.messages.move = move;
   await move(...given);
   await new Promise((resolve) => { window.release = resolve; });
@@ -89,7 +90,7 @@ def test_ending_it_stops_what_it_had_let_in_at_the_next_lot(sandbox, agent, shel
     search = agent.call("search_messages", folder=shelf.id, limit=1)["searchId"]
     goal = sandbox.seeder.folder(unique("Goal"))
     sandbox.user.trust()
-    sandbox.background.eval(HOLD_NEXT_MOVE)
+    sandbox.background.eval(HOLD_NEXT_MOVE, goal=goal)
     batch = {"search_id": search, "action": "move", "folder": goal}
     running = agent.start("request_cleanup", batches=[batch])
     wait_for(lambda: sandbox.background.eval("'release' in window"), "the first lot")
