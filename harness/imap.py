@@ -137,7 +137,7 @@ class ImapAccount:
     def catch_up(self) -> None:
         """Sync the folders that were named, or whose mail came or went, since the last time.
 
-        Thunderbird would, at a time of its own.
+        Thunderbird would, whenever it next counts as idle.
         """
         before, self._counts = self._counts, self._count()
         names = self._used | {name for name, now in self._counts.items() if before.get(name) != now}

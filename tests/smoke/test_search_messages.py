@@ -133,7 +133,9 @@ def test_a_bare_date_is_that_local_day(sandbox, live_agent, word):
 def test_imap_says_what_it_could_not_search(sandbox, searcher, word):
     mail = letter(f"About {word}", "A heron stood there.")
     fetched = sandbox.imap.add(word, mail)
-    unopened = sandbox.imap.add(f"{word}-new", letter(word), sync=False)
+    unopened = sandbox.imap.folder(f"{word}-new")
+    sandbox.seeder.keep_only_headers(unopened)  # Or Thunderbird fetches it as soon as it is idle.
+    sandbox.imap.add(f"{word}-new", letter(word), sync=False)
 
     def listed():
         return searcher.call("search_messages", query=word, folder=fetched)["messages"]

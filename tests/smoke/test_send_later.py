@@ -224,7 +224,7 @@ def test_an_agent_can_neither_send_nor_stand_in_for_a_draft(sandbox, agent, allo
     # Thunderbird tells of a saved draft only a moment later, by its folder's count.
     wanted = {"header_message_id": item["messageId"]}
     [row] = wait_for(lambda: agent.call("search_messages", **wanted)["messages"], "the draft")
-    [other] = agent.call("search_messages", folder="inbox", limit=1)["messages"]
+    [other] = agent.call("search_messages", folder="account1://Inbox", limit=1)["messages"]
     sandbox.user.trust()
     for message, folder in [(row, "Inbox"), (other, "Drafts")]:
         batch = {"message_ids": [message["id"]], "action": "move", "folder": folder}
