@@ -140,19 +140,18 @@ return pane.gDBView?.rowCount;
 
 
 @pytest.mark.release
-def test_a_saved_search_is_neither_destination_nor_source(sandbox):
+def test_a_saved_search_is_neither_destination_nor_source(new_sandbox):
+    # Its own, as Thunderbird can make a later folder of this name a saved search again.
+    sandbox = new_sandbox(sample=False)
     name = unique("Searched ")
     message = seeded(sandbox, f"account3://{name}")
     sandbox.chrome(SAVED_SEARCH, name=name)
-    try:
-        sandbox.user.context_menu(message, "Draftsafe", "Snooze", "In an hour")
-        assert "Snoozed folder is a saved search" in told(sandbox, "Could not snooze")
+    sandbox.user.context_menu(message, "Draftsafe", "Snooze", "In an hour")
+    assert "Snoozed folder is a saved search" in told(sandbox, "Could not snooze")
 
-        wait_for(lambda: sandbox.chrome(SHOW_SEARCH))
-        sandbox.user.click(BUTTON)
-        assert "ordinary folder" in picker(sandbox).text("#problem")
-    finally:
-        sandbox.seeder.remove_folder("account3://Snoozed")
+    wait_for(lambda: sandbox.chrome(SHOW_SEARCH))
+    sandbox.user.click(BUTTON)
+    assert "ordinary folder" in picker(sandbox).text("#problem")
     assert place(sandbox, message) == [(f"account3://{name}", True)]
 
 
