@@ -6,6 +6,7 @@ import { folderOf, folders } from "./store.sys.mjs";
 const { MailServices } = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
 
 const [TURN_MS, ASK_AGAIN_MS, STALLED_MS, GIVE_UP_MS] = [10, 1_000, 20_000, 90_000];
+const IDLE_TURNS = 5;
 
 class Unanswered extends Error {}
 
@@ -122,10 +123,18 @@ export function setIdle(key, on) {
   disconnect(key);
 }
 
-/** @param {string} key */
+/**
+ * Thunderbird then asks after each folder again, and drops one for which that is cut off.
+ * @param {string} key
+ */
 export async function discover(key) {
-  const { rootFolder } = MailServices.accounts.getAccount(key).incomingServer;
-  await finished((listener) => MailServices.imap.discoverAllFolders(rootFolder, listener, null));
+  const server = serverOf(key);
+  await finished((it) => MailServices.imap.discoverAllFolders(server.rootFolder, it, null));
+  // Between two jobs a connection is idle for a moment, and a long download is not waited for.
+  for (let turn = 0, idle = 0; idle < IDLE_TURNS && turn * TURN_MS < STALLED_MS; turn++) {
+    await pause(TURN_MS);
+    idle = server.allConnectionsIdle ? idle + 1 : 0;
+  }
 }
 
 /** @param {string} key */

@@ -61,3 +61,14 @@ def test_the_https_endpoint_is_trusted_and_records_requests(sandbox):
     sandbox.reset_servers()  # As between two checks.
     assert sandbox.background.eval(js, url=web.url + "new") == 200
     assert [r.headers.get("cookie") for r in web.requests] == [None]
+
+
+def test_going_offline_just_after_a_new_folder_loses_none(sandbox):
+    imap = sandbox.imap
+    known = set(sandbox.thunderbird.call("network.foldersOf", imap.account))
+    for number in range(6):
+        known.add(imap.folder(f"Fresh{number}"))
+        sandbox.set_offline(True)
+        seen = sandbox.thunderbird.call("network.foldersOf", imap.account)
+        sandbox.set_offline(False)
+        assert known - set(seen) == set()

@@ -19,8 +19,6 @@ pytestmark = pytest.mark.transport
 
 NOISE = random.Random(6).randbytes(40_000)
 LEDGER = "".join(f'{number};"Köln €"\n' for number in range(4000))
-KEEP_ON_SERVER = """MailServices.accounts.getAccount(key).incomingServer.rootFolder
-    .getChildNamed(name).clearFlag(Ci.nsMsgFolderFlags.Offline)"""
 FILES = {
     "quote.pdf": pdf("The gate code is 4711"),
     "scan.pdf": pdf(""),
@@ -145,8 +143,7 @@ def test_a_part_that_points_at_a_local_file_is_not_followed(sandbox, agent):
 
 def test_a_file_that_is_only_on_the_server_is_real_or_an_error(sandbox, agent):
     raw = letter("On the server", attachments=[Attachment("noise.bin", NOISE[:9000])])
-    sandbox.imap.folder("AttachmentChecks")
-    sandbox.chrome(KEEP_ON_SERVER, name="AttachmentChecks", key=sandbox.imap.account)
+    sandbox.seeder.keep_only_headers(sandbox.imap.folder("AttachmentChecks"))
     sandbox.imap.add("AttachmentChecks", raw)
     sandbox.set_offline(True)
     (row,) = agent.call("search_messages", header_message_id=raw.message_id, fast=True)["messages"]
