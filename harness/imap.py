@@ -19,6 +19,7 @@ from harness.driver.enclosure import Enclosure
 from harness.driver.programs import require
 from harness.driver.thunderbird import Thunderbird
 from harness.errors import HarnessError, ScriptError
+from harness.seeder import Seeder
 from harness.snapshot import message_id
 from harness.waiting import wait_for
 
@@ -76,10 +77,15 @@ class ImapAccount:
     """An account on a running server. Folders are named as there: "INBOX", "Projects/2026"."""
 
     def __init__(
-        self, enclosure: Enclosure, thunderbird: Thunderbird, port: int, owner: Owner
+        self,
+        enclosure: Enclosure,
+        thunderbird: Thunderbird,
+        seeder: Seeder,
+        port: int,
+        owner: Owner,
     ) -> None:
         self._enclosure, self._call, self._user = enclosure, thunderbird.call, owner["user"]
-        self.port = port
+        self.port, self._seeder = port, seeder
         self._used: set[str] = set()
         self.account: str = self._call("network.addImapAccount", port, PASSWORD, owner)
         self._counts = self._count()
@@ -125,6 +131,7 @@ class ImapAccount:
                     raise HarnessError(f"The server refused a message: {words}")
         if sync:
             self._call("network.refresh", folder)
+            self._seeder.announced(folder)
         return folder
 
     def sync(self, *names: str) -> None:
@@ -228,14 +235,14 @@ class ImapAccount:
 class Imap(ImapAccount):
     """The account on Dovecot."""
 
-    def __init__(self, enclosure: Enclosure, thunderbird: Thunderbird) -> None:
+    def __init__(self, enclosure: Enclosure, thunderbird: Thunderbird, seeder: Seeder) -> None:
         (self._dovecot,) = require("dovecot")
         self._enclosure, self._user = enclosure, USER
         self._server: subprocess.Popen[bytes] | None = None
         self.port = enclosure.free_port()
         self._settings = dovecot.configure(self._dovecot, enclosure.root, self.port, PASSWORD)
         self.start()
-        super().__init__(enclosure, thunderbird, self.port, CLUB)
+        super().__init__(enclosure, thunderbird, seeder, self.port, CLUB)
 
     @property
     def running(self) -> bool:

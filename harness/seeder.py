@@ -54,7 +54,7 @@ class Seeder:
             if size > BATCH_BYTES or number == len(mail):
                 self._thunderbird.call("store.deliver", folder, batch, state)
                 batch, size = [], 0
-        return self._announced(folder)
+        return self.announced(folder)
 
     def add_bulk(self, folder: str, mail: Iterable[bytes], read: bool = False) -> str:
         """Fill an empty local folder through its mbox file: quick, but with no arrival events."""
@@ -77,9 +77,10 @@ class Seeder:
         with draft.open("wb") as out:
             yield out
         self._thunderbird.call("store.fill", folder, draft)
-        self._announced(folder)
+        self.announced(folder)
 
-    def _announced(self, folder: str) -> str:
+    def announced(self, folder: str) -> str:
+        """The folder's ID, once add-ons have been told of its count."""
         if self.has_audience:
             self._thunderbird.call("store.announceCount", folder)
             self.eval("(await import('/seeder.js')).countAnnounced(folder)", folder=folder)

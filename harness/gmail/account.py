@@ -14,6 +14,7 @@ from harness.driver.thunderbird import Thunderbird
 from harness.gmail.labels import ALL_MAIL, DRAFTS, SENT, TRASH, Labels
 from harness.gmail.session import Session
 from harness.imap import ImapAccount, Owner, wire_name
+from harness.seeder import Seeder
 from harness.snapshot import message_id
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ OWNER = Owner(
 class Gmail(ImapAccount):
     """Thunderbird sees what a change did to a message's other folders only at the next `sync()`."""
 
-    def __init__(self, enclosure: Enclosure, thunderbird: Thunderbird) -> None:
+    def __init__(self, enclosure: Enclosure, thunderbird: Thunderbird, seeder: Seeder) -> None:
         self._enclosure, self.port = enclosure, enclosure.free_port()
         self._labels = Labels()
         self._server: asyncio.Server | None = None
@@ -37,7 +38,7 @@ class Gmail(ImapAccount):
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
         self.start()
-        super().__init__(enclosure, thunderbird, self.port, OWNER)
+        super().__init__(enclosure, thunderbird, seeder, self.port, OWNER)
 
     def _run(self, work: Coroutine[Any, Any, T]) -> T:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()

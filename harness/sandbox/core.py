@@ -164,14 +164,14 @@ class Sandbox:
     @property
     def imap(self) -> Imap:
         """An IMAP account, added on first use."""
-        self._imap = self._imap or Imap(self.enclosure, self.thunderbird)
+        self._imap = self._imap or Imap(self.enclosure, self.thunderbird, self.seeder)
         return self._imap
 
     @property
     def gmail(self) -> Gmail:
         """An account on a server that behaves like Gmail, added on first use."""
         if not self._gmail:
-            self._gmail = Gmail(self.enclosure, self.thunderbird)
+            self._gmail = Gmail(self.enclosure, self.thunderbird, self.seeder)
             self._parts.callback(self._gmail.close)
         return self._gmail
 

@@ -72,3 +72,14 @@ def test_going_offline_just_after_a_new_folder_loses_none(sandbox):
         seen = sandbox.thunderbird.call("network.foldersOf", imap.account)
         sandbox.set_offline(False)
         assert known - set(seen) == set()
+
+
+def test_add_ons_have_heard_of_imap_mail_once_it_is_added(sandbox):
+    listen = """
+        window.counted = {};
+        messenger.folders.onFolderInfoChanged.addListener(({ id }, { totalMessageCount }) => {
+          window.counted[id] ||= totalMessageCount;
+        });"""
+    sandbox.seeder.eval(listen)
+    folder = sandbox.imap.add("Announced", letter())
+    assert sandbox.seeder.eval("window.counted[folder] ?? 0", folder=folder) == 1
