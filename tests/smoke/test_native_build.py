@@ -20,8 +20,9 @@ return Services.prefs.prefHasDefaultValue(name);
 
 
 def hosts(sandbox):
-    children = psutil.Process(sandbox.thunderbird.pid).children()
-    return [child for child in children if child.name() == "draftsafe-host"]
+    """`process_iter` leaves out one that ends while it is being looked at."""
+    wanted = {"name": "draftsafe-host", "ppid": sandbox.thunderbird.pid}
+    return [process for process in psutil.process_iter(list(wanted)) if process.info == wanted]
 
 
 def test_switching_to_the_native_build_and_back_keeps_what_is_stored(new_sandbox, tmp_path):
