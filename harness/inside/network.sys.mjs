@@ -130,7 +130,7 @@ export function setIdle(key, on) {
 export async function discover(key) {
   const server = serverOf(key);
   await finished((it) => MailServices.imap.discoverAllFolders(server.rootFolder, it, null));
-  // Between two jobs a connection is idle for a moment, and a long download is not waited for.
+  // Between two jobs a connection is idle for a moment, and a download may outlast the wait.
   for (let turn = 0, idle = 0; idle < IDLE_TURNS && turn * TURN_MS < STALLED_MS; turn++) {
     await pause(TURN_MS);
     idle = server.allConnectionsIdle ? idle + 1 : 0;
