@@ -142,7 +142,6 @@ function draw() {
   return inTurn(drawFollowUps).catch(show);
 }
 
-document.head.append(el("link", { rel: "stylesheet", href: "/ui/lists.css" }));
 contacts.hidden = await messenger.permissions.contains(OPTIONAL.contacts);
 onRealClick(contacts, () => askFor("contacts").then(() => window.close()));
 new BroadcastChannel("features").onmessage = draw;

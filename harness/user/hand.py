@@ -99,7 +99,6 @@ class User:
         """Begin the trust hour, unless it is on. Asked of rules, the person is truthful."""
         if not self._trusting():
             toolbar = self.open_toolbar()
-            wait_for(lambda: toolbar.eval("document.querySelector('#waiting-count').textContent"))
             asked = toolbar.eval("document.querySelector('#rules')?.hidden === false")
             if asked and not self._call("rules.any"):
                 toolbar.click("#no-rules")
@@ -116,9 +115,12 @@ class User:
         return bool(self._sandbox.bridge.call("health")["trustUntil"])
 
     def open_toolbar(self) -> Page:
-        if not (popups := self._sandbox.pages(TOOLBAR)):
+        """The popup, once it is built: until then, a button can move from under the pointer."""
+        if not self._sandbox.pages(TOOLBAR):
             self._click_toolbar_button()
-        return popups[-1] if popups else self._sandbox.page(TOOLBAR)
+        popup = self._sandbox.page(TOOLBAR)
+        popup.wait_built()
+        return popup
 
     def _click_toolbar_button(self) -> None:
         self._call("windows.showMailTab")

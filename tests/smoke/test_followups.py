@@ -59,6 +59,23 @@ def test_the_list_and_the_badge_show_due_and_overdue_mail(sandbox, agent, clock)
     wait_for(lambda: listed() == [])
 
 
+def test_no_button_of_the_popup_moves_when_its_lists_come_in(sandbox):
+    """A click that was aimed at Settings would land on a row's Done or Cancel."""
+    toolbar = sandbox.user.open_toolbar()
+    with_lists, without = toolbar.eval("""
+        const places = () => [...document.querySelectorAll("body > :not(#features) button")]
+          .map((it) => [it.id, it.offsetTop]);
+        const withLists = places();
+        const lists = document.querySelector("#features");
+        if (!lists.offsetHeight) throw new Error("The lists are not there yet.");
+        lists.replaceChildren();
+        return [withLists, places()];
+    """)
+    toolbar.close()
+    assert dict(with_lists)["settings"] > 0
+    assert with_lists == without
+
+
 def test_contacts_are_searched_only_once_the_person_enables_them(sandbox, agent):
     sandbox.seeder.contact("Quentin Zarb", "quentin@book.example")
 
