@@ -112,7 +112,8 @@ class Mailbox:
             found = progress.without_index(
                 self._follower.index_wanted, self.bridge.published(), failure
             )
-        problem = next(filter(None, list(self._problems.values())), None)
+        problems = [found.get("problem"), *list(self._problems.values())]
+        problem = " ".join(dict.fromkeys(filter(None, problems)))
         return found | ({"problem": problem} if problem else {})
 
     def references(self, ids: Sequence[int]) -> list[Json]:

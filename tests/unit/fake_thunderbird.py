@@ -10,6 +10,7 @@ from draftsafe.bridge.files import not_running
 from draftsafe.mail import read_headers
 
 PAGE = 100
+UNCOUNTABLE = {"total": None, "unread": None, "unreadable": True}
 SPECIAL = {"Posteingang": "inbox", "Gesendet": "sent", "Papierkorb": "trash", "Entwürfe": "drafts"}
 
 
@@ -34,6 +35,7 @@ class FakeThunderbird:
     def __init__(self):
         self.folders = list(SPECIAL)
         self.mail = []
+        self.without_summary = set()
         self.events = []
         self.forgotten = 0
         self.run, self.revision, self.access = "run0", "first", "on"
@@ -111,6 +113,7 @@ class FakeThunderbird:
         hinted = [m for m in self.mail if m.number == reference["number"]]
         found = [m for m in hinted if fits(m, (*same, "run"))]
         found = found or [m for m in self.mail if fits(m, same)]
+        found = [m for m in found if m.folder not in self.without_summary]
         return found[0] if len(found) == 1 else "ambiguous" if found else "not_found"
 
     def published(self):
@@ -177,11 +180,14 @@ class FakeThunderbird:
                     "total": totals[path] if self.counts else None,
                     "unread": unread[path],
                 }
+                | (UNCOUNTABLE if path in self.without_summary else {})
                 for path in self.folders
             ]
         }
 
     def _messages_list(self, folderId=None, listId=None, after=0, before=2**62):
+        if folderId in {f"a://{path}" for path in self.without_summary}:
+            raise Failure("failed", f"{folderId} has no summary.", "Open it.")
         if listId is None:
             entries = [self.entry(m) for m in self.mail if f"a://{m.folder}" == folderId]
             entries = [entry for entry in entries if after <= entry["date"] <= before]

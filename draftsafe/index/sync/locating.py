@@ -121,6 +121,9 @@ def _dated(view: View, folder: Folder, copies: Iterable[Copy]) -> Iterator[Entry
             except Failure as failure:
                 if failure.code == "not_found" and "folderId" in question:
                     return
+                if failure.code == "failed":
+                    # Nothing tells of a lost summary. The folder's next count finds it out.
+                    view.store.folder_states.doubt([folder.key])
                 raise
             entries = map(Entry.read, page["messages"])
             yield from (entry for entry in entries if described(entry).stamp in wanted)
