@@ -33,6 +33,7 @@ def test_show_the_person_three_messages(sandbox, agent, word):
     shelf = Shelf(sandbox, agent, "imap")
     offers = [letter(f"<b>Offer</b> {n} {word}") for n in range(3)]
     shelf.add(*offers, letter(unique("Other ")))
+    sandbox.thunderbird.call("windows.showMailTab")  # A new account brings up the welcome page.
     sandbox.seeder.eval("messenger.compose.beginNew().then(() => null)")
     sandbox.user.type_in_composer("Dear A")
     before = sandbox.snapshot()
