@@ -15,7 +15,8 @@ NOTE = "[sign-in code withheld]"
 
 
 def six_digits():
-    return str(100_000 + secrets.randbelow(900_000))
+    """It begins as no number does that the mail shows: the year, the order or the calories."""
+    return str(600_000 + secrets.randbelow(400_000))
 
 
 def row_of(agent, message):
