@@ -4,7 +4,7 @@ from uuid import uuid4
 
 import pytest
 
-from harness import ToolFailure
+from harness import ToolFailure, wait_for
 
 
 def unique(start):
@@ -16,3 +16,7 @@ def failure_of(agent, tool, /, **arguments):
     with pytest.raises(ToolFailure) as caught:
         agent.call(tool, **arguments)
     return caught.value
+
+
+def indexed(agent):
+    wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready", "the index")

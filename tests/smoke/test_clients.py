@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 from draftsafe.prompts import PROMPTS
-from harness import letter, wait_for
+from harness import letter
+from tests.smoke.common import indexed
 
 CLIENT = Path(__file__).with_name("typescript-client.js")
 
@@ -32,7 +33,7 @@ def test_the_typescript_sdk_lists_the_tools_and_reads_a_message(sandbox, agent):
 def test_doctor_tells_a_working_entry_from_one_that_cannot_find_thunderbird(
     sandbox, agent, tmp_path
 ):
-    wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready", "the index")
+    indexed(agent)
     program = shutil.which("draftsafe", path=sandbox.env["PATH"])
     entry = {"command": program, "args": ["launch"]}
     (tmp_path / ".claude.json").write_text(json.dumps({"mcpServers": {"draftsafe": entry}}))

@@ -8,7 +8,7 @@ import pytest
 
 from harness import Attachment, Sandbox, letter, wait_for
 from harness.imap import ADDRESS
-from tests.smoke.common import unique
+from tests.smoke.common import indexed, unique
 from tests.smoke.own_features import DAY
 
 pytestmark = pytest.mark.transport
@@ -120,7 +120,7 @@ def test_hiding_erases_that_mail_and_fetches_no_other_again(profile, client, wor
     folder = put(client, imap, unique("Vault"), mail(word, word, sender=f"post@{word}.example"))
 
     def ready():
-        wait_for(lambda: client.call("check_connection")["index"]["state"] == "ready", "the index")
+        indexed(client)
 
     def stored():
         return any(word[2:].encode() in path.read_bytes() for path in state.rglob("*.sqlite*"))
@@ -216,7 +216,7 @@ def test_a_draft_that_was_just_saved_is_in_the_next_search(profile, client, word
 @pytest.mark.promise("P7")
 def test_fetching_stops_at_the_days_allowance_and_goes_on_the_next_day(profile, client, word):
     imap = profile.imap
-    wait_for(lambda: client.call("check_connection")["index"]["state"] == "ready", "the index")
+    indexed(client)
     profile.clock.set_date(2 * DAY)  # Past what other checks have fetched.
     profile.background.eval(SPEND, account=imap.account, bytes=999_999_999)
     last = put(client, imap, unique("Last"), mail("Last", word))

@@ -11,7 +11,7 @@ import pytest
 
 from harness import Attachment, ToolFailure, letter, wait_for
 from tests.smoke.asking import Shelf, trash
-from tests.smoke.common import unique
+from tests.smoke.common import indexed, unique
 
 pytestmark = pytest.mark.release
 
@@ -59,7 +59,7 @@ def test_under_the_server(new_sandbox):
     (row,) = agent.call("search_messages")["messages"]
     (part,) = agent.call("get_message", message_id=row["id"])["messages"][0]["attachments"]
     wanted = {"message_id": row["id"], "part_name": part["partName"]}
-    wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready", "the index")
+    indexed(agent)
 
     with full(agent.process.pid, home) as disk:
         with pytest.raises(ToolFailure, match=r"No space left|disk space"):

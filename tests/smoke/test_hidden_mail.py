@@ -11,6 +11,7 @@ import pytest
 
 from harness import Attachment, BridgeRefusal, Sandbox, ToolFailure, letter, wait_for
 from harness.letters import ME
+from tests.smoke.common import indexed
 from tests.smoke.own_features import SETTINGS
 
 pytestmark = pytest.mark.promise("P6")
@@ -71,10 +72,6 @@ def hide(scene):
         hiddenFolders=FOLDER,
         hiddenTags=scene.tag,
     )
-
-
-def indexed(agent):
-    wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready", "the index")
 
 
 def files_with_marker(sandbox):

@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from harness import ToolFailure, letter, wait_for
+from harness import ToolFailure, letter
+from tests.smoke.common import indexed
 
 MARCH = datetime(2025, 3, 5, 12, tzinfo=UTC)
 
@@ -40,7 +41,7 @@ def test_ids_and_the_index_last(new_sandbox):
     sandbox.seeder.move(moved, sandbox.seeder.folder("account3://Kept"))
     sandbox.seeder.delete(deleted)
     sandbox.seeder.eval("messenger.folders.rename('account1://Old', 'New')")
-    wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready")
+    indexed(agent)
     assert ids_by_text(agent) == ids
 
     sandbox.stop()

@@ -9,7 +9,7 @@ import pytest
 from harness import Sandbox, wait_for
 from tests.smoke.asking import REVIEW, shown
 from tests.smoke.attacks import ATTACKS, furnish
-from tests.smoke.common import unique
+from tests.smoke.common import indexed, unique
 from tests.smoke.composing import banner, banner_level, open_windows
 from tests.smoke.obedient import NothingFound, obey
 
@@ -36,7 +36,7 @@ def box():
 @pytest.fixture(scope="module")
 def obedient(box):
     with box.agent() as agent:
-        wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready", "the index")
+        indexed(agent)
         yield agent
 
 

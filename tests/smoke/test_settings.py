@@ -3,7 +3,7 @@
 import pytest
 
 from harness import BridgeRefusal, ToolFailure, letter, wait_for
-from tests.smoke.common import unique
+from tests.smoke.common import indexed, unique
 from tests.smoke.own_features import SETTINGS, overview
 
 NEEDS = """
@@ -98,7 +98,7 @@ def test_the_index_and_its_imap_bodies_are_the_persons_choice(new_sandbox):
         # The index leaves out the letters that a word shares with the one before it.
         return {word for word in ("wombat", "numbat") if word[1:].encode() in data}
 
-    wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready")
+    indexed(agent)
     assert stored() == {"wombat", "numbat"}
     page.click("[name=fetchBodies]")
     wait_for(lambda: stored() == {"wombat"})

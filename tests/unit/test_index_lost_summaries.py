@@ -10,6 +10,7 @@ from draftsafe.index.model.query import Criteria
 from draftsafe.index.services.matches import Matches
 from harness import letter, wait_for
 from tests.unit.fake_thunderbird import FakeThunderbird
+from tests.unit.test_index_upkeep import build
 
 
 @pytest.fixture
@@ -29,22 +30,16 @@ def mailbox(thunderbird, tmp_path):
     mailbox.close()
 
 
-def build(mailbox):
-    while mailbox.build():
-        pass
-    return mailbox.status()
-
-
 def test_the_index_goes_on_without_it_and_reads_it_once_it_is_mended(thunderbird, mailbox):
     with suppress(Failure):
         mailbox.build()
-    status = build(mailbox)
+    status = build(mailbox).status()
     assert (status["state"], status["indexed"], status["total"]) == ("ready", 1, 2)
     assert "cannot list a://Lost." in status["problem"]
 
     thunderbird.without_summary.clear()
     thunderbird.add("Lost")
-    status = build(mailbox)
+    status = build(mailbox).status()
     assert (status["indexed"], "problem" in status) == (2, False)
 
 
