@@ -210,6 +210,8 @@ class FakeThunderbird:
                 results.append(
                     {"error": message if type(message) is str else "failed", "message": ""}
                 )
+            elif purpose == "index" and not self.fetch_bodies:
+                results.append({"error": "forbidden", "message": ""})
             else:
                 results.append({"entry": self.entry(message), "length": len(message.raw)})
                 data += message.raw

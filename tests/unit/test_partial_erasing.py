@@ -9,6 +9,9 @@ import pytest
 
 from draftsafe.bridge import Failure
 from draftsafe.index import Mailbox
+from draftsafe.index.model.query import Criteria
+from draftsafe.index.model.records import State
+from draftsafe.index.services.matches import Matches
 from draftsafe.index.store import erasing
 from draftsafe.index.sync.carrying import mark_of
 from harness.letters import letter
@@ -120,6 +123,32 @@ def test_turning_bodies_off_erases_them(thunderbird, server, files):
     thunderbird.hide()
     assert len(found(mailbox, query="plain")) == 1
     assert not traces(files, "bandicoot")
+
+
+@pytest.mark.parametrize("slow", [True, False])
+@pytest.mark.parametrize("asked_meanwhile", [True, False])
+def test_bodies_turned_off_during_a_fetch_are_not_taken_for_unreadable(
+    thunderbird, server, asked_meanwhile, slow
+):
+    def turn_off(route, _):
+        if route == "messages/raw":
+            thunderbird.fetch_bodies = False
+            thunderbird.hide()
+
+    thunderbird.add("A", letter("Plain", "A bandicoot."))
+    mailbox = server()
+    if slow:
+        ids = found(build(mailbox))
+        mailbox.consult(lambda it: it.catalog.restate(ids, {State.WHOLE: State.SLOW}))
+    thunderbird.before_call = turn_off
+    while thunderbird.fetch_bodies:
+        assert mailbox.build()
+    thunderbird.before_call = lambda *_: None
+    if asked_meanwhile:
+        coverage = mailbox.consult(lambda it: Matches(it, Criteria(query="bandicoot")).coverage())
+        assert [gap["kind"] for gap in coverage["notSearched"]] == ["bodies_not_downloaded"]
+    thunderbird.fetch_bodies = True
+    assert len(found(mailbox, query="bandicoot")) == 1
 
 
 @pytest.mark.parametrize("doubt", ["new record", "older add-on", "backup", "full disk", "closed"])

@@ -40,7 +40,9 @@ def _read_slow(view: View, records: list[Record]) -> None:
     fetched = contents.fetch(view, records, "index" if view.catalog.on_disk else "search")
     contents.absorb(view, records, fetched, patient=True, background=True)
     # What Thunderbird cannot give now is named in the coverage, until `builder.try_again`.
-    missed = [message_id for message_id, raw in fetched.items() if isinstance(raw, Failure)]
+    missed = [
+        i for i, raw in fetched.items() if isinstance(raw, Failure) and raw.code != "forbidden"
+    ]
     for message_id in missed:
         view.store.costs.change(message_id, set(), {SLOW_FILES})
     view.catalog.restate(missed, {State.SLOW_FILES: State.PARTLY, State.SLOW: State.UNREADABLE})

@@ -29,7 +29,8 @@ def is_paced(view: View, account: str) -> bool:
 
 
 def may_pass(fetched: bytes | Failure) -> bool:
-    return isinstance(fetched, Failure) and fetched.code == "timeout"
+    """A body is forbidden when the person has just turned bodies off, which is no fault in it."""
+    return isinstance(fetched, Failure) and fetched.code in ("timeout", "forbidden")
 
 
 def silent_accounts(view: View, seconds: float) -> set[str]:
