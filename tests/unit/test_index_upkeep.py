@@ -102,6 +102,25 @@ def test_an_id_survives_a_move_that_the_journal_missed(thunderbird, server, inde
     assert mailbox.references([message_id])[0]["folderId"] == "a://B"
 
 
+@pytest.mark.parametrize("missed", ["taken by another server", "lost"])
+def test_a_message_is_read_as_it_is_now_though_its_events_were_missed(thunderbird, server, missed):
+    moved, read, deleted = thunderbird.add("A", *many(3))
+    thunderbird.folder("B")
+    mailbox = build(server())
+    ids = mailbox.identify([thunderbird.entry(it) for it in (moved, read, deleted)])
+    thunderbird.move(moved, "B")
+    thunderbird.mark_read(read)
+    thunderbird.delete(deleted)
+    if missed == "lost":
+        thunderbird.lose_journal()
+    else:
+        server(index=False).build()
+    rows = mailbox.rows(ids[:2])
+    assert [(row["folder"], row["unread"]) for row in rows] == [("B", True), ("A", False)]
+    with pytest.raises(Failure, match="no message"):
+        mailbox.message(ids[2])
+
+
 def test_an_entry_from_before_a_move_has_the_same_id(thunderbird, server):
     (message,) = thunderbird.add("A", letter())
     mailbox, before = server(), thunderbird.entry(message)

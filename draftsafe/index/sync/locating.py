@@ -7,6 +7,7 @@ from draftsafe.bridge import Failure
 from draftsafe.index.model.entries import Entry, Json
 from draftsafe.index.model.folders import Folder
 from draftsafe.index.model.records import Record
+from draftsafe.index.store.folder_states import Due
 from draftsafe.index.store.ids import Company, Copy, Fate, described
 from draftsafe.index.sync import gmail, listing
 from draftsafe.index.sync.view import View
@@ -32,15 +33,17 @@ def records_of(view: View, ids: Sequence[int], confirm: bool = False) -> dict[in
     records = {record.id: record for record in view.catalog.records("id", wanted)}
     if confirm:
         view.require_thunderbird()
-        found = _confirmed(view, list(records.values()))
-    else:
-        found = {i: i for i, record in records.items() if record.folder in view.tree.by_key}
+    # Until a folder has been listed anew, the catalog may lack events that another server took.
+    doubted = set() if view.unreachable else view.store.folder_states.left_as(Due.ALL)
+    unsure = {i: r for i, r in records.items() if confirm or r.folder in doubted}
+    found = {i: i for i, r in records.items() if i not in unsure and r.folder in view.tree.by_key}
+    found |= _confirmed(view, list(unsure.values()))
     if missed := [copy for copy in wanted.values() if copy.id not in found]:
         view.require_thunderbird()
         found |= _look_for(view, missed)
     gone = {copy.id: copy for copy in copies.values() if copy.id not in found}
     found |= gmail.survivors(view, list(gone.values()), _dated)
-    if confirm or gone or missed:
+    if unsure or gone or missed:
         records = {record.id: record for record in view.catalog.records("id", found.values())}
     now = {asked: found.get(copy.id, 0) for asked, copy in copies.items()}
     return {asked: records[current] for asked, current in now.items() if current in records}
