@@ -101,7 +101,7 @@ def pytest_fixture_setup(
 
 
 @pytest.fixture(autouse=True)
-def _watched(request: pytest.FixtureRequest) -> Iterator[None]:
+def _watched(request: pytest.FixtureRequest, _shared_agents: list[Agent]) -> Iterator[None]:
     """Watches every sandbox of the check, whoever makes it, and tidies those that outlive it."""
     request.node.stash[BEGAN] = time.time()
     # Fixtures of a wider scope are set up first, so their sandboxes are there by now.
@@ -116,7 +116,7 @@ def _watched(request: pytest.FixtureRequest) -> Iterator[None]:
     with _noticing(watch):
         yield
     for each in watches:
-        each.tidy()
+        each.tidy(_shared_agents)
 
 
 @pytest.hookimpl(wrapper=True)

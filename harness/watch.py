@@ -1,12 +1,14 @@
 """One check's use of a sandbox: what it broke, the evidence for that, and the tidying after."""
 
 import os
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from harness.agent import Agent
 from harness.driver.profile import ADDON_ID
 from harness.errors import HarnessError, ScriptError
 from harness.sandbox import Sandbox
@@ -30,6 +32,7 @@ class Watch:
     def __init__(self, sandbox: Sandbox) -> None:
         self.sandbox = sandbox
         self._first_connection = len(sandbox.trap.connections)
+        self._first_agent = len(sandbox.agents)
         self._read_to = {log: log.stat().st_size for log in sandbox.root.glob("*.log")}
         self._permissions = self._granted() if sandbox.thunderbird.running else set()
         self._folders = self._throwaway_folders() if sandbox.thunderbird.running else None
@@ -100,13 +103,17 @@ class Watch:
                 for process in (main, *main.children(recursive=True)):
                     process.resume()
 
-    def tidy(self) -> None:
+    def tidy(self, shared: Container[Agent] = ()) -> None:
         """Leave the sandbox as the next check expects it. Settings are the check's own."""
         sandbox = self.sandbox
         sandbox.trace.end()
         if sandbox.closed:
             return
         self._thaw()
+        # A server that is left running goes on indexing, and takes the journal's events.
+        for agent in sandbox.agents[self._first_agent :]:
+            if agent not in shared:
+                agent.close()
         sandbox.trap.refusal = None
         sandbox.clock.reset()
         if not sandbox.thunderbird.running:

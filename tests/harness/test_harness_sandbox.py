@@ -159,3 +159,12 @@ def test_tidying_removes_only_the_throwaway_folders_that_the_check_made(sandbox)
     watch.tidy()
     folders = sandbox.snapshot(hashes=False).folders
     assert [it in folders for it in (earlier, *made)] == [True, False, False, True]
+
+
+def test_tidying_ends_only_the_servers_that_the_check_started_for_itself(sandbox):
+    with sandbox.agent() as of_a_module:
+        watch = Watch(sandbox)
+        with sandbox.agent() as shared:
+            own = sandbox.agent()
+            watch.tidy([shared])
+            assert [it.alive for it in (of_a_module, shared, own)] == [True, True, False]
