@@ -27,7 +27,7 @@ from tests.smoke.composing import (
 MIB = 1024 * 1024
 AWKWARD = (
     "Dear Åda, <b>&amp; a < b\n\n\n    indented  twice\n\ttabbed\nFrom 山田 🙂\n"
-    + "long " * 40
+    + "unwrapped " * 20
     + "end"
 )
 SIGNATURES = {"id1": "Robin Vale, *Work*", "id3": "Robin Vale, Press", "id4": "Robin at home"}
