@@ -22,6 +22,14 @@ DELETE_MY_JUNK = """
 Services.prefs.setBoolPref("mail.spam.manualMark", on);
 Services.prefs.setIntPref("mail.spam.manualMarkMode", Number(on));
 """
+FLAGGED_AS_IT_LEAVES = """
+const { move } = messenger.messages;
+messenger.messages.move = async (ids, folder) => {
+  messenger.messages.move = move;
+  await messenger.messages.update(ids[0], { junk: true });
+  return move(ids, folder);
+};
+"""
 
 
 def opened(sandbox):
@@ -151,6 +159,20 @@ def test_junk_and_not_junk_always_ask_and_can_be_undone(sandbox, agent, kind):
     assert places(sandbox, mail) == [("Junk", True)] * 2
     assert undo(sandbox, junked) == "Put back 2 items."
     assert places(sandbox, mail) == start
+
+
+def test_not_junk_holds_though_the_old_flag_travels_with_the_mail(sandbox, agent, word):
+    """On IMAP that happens now and then by itself: the flag and the move are sent apart."""
+    mail, ids = Shelf(sandbox, agent, "imap", "Junk").fill(2)
+    home = sandbox.imap.folder(word)
+    sandbox.background.eval(FLAGGED_AS_IT_LEAVES)
+    freed = allowed(sandbox, agent, "mark_junk", message_ids=ids, junk=False, folder=home)
+    assert (freed["counts"]["applied"], places(sandbox, mail)) == (2, [(word.title(), False)] * 2)
+
+    def keywords():
+        return [it & {"Junk", "NonJunk"} for it in sandbox.imap.messages(word).values()]
+
+    wait_for(lambda: keywords() == [{"NonJunk"}] * 2, "the server", scene=keywords)
 
 
 @pytest.mark.experiment

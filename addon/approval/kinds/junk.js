@@ -129,7 +129,8 @@ function flagging(writes, find, junk) {
   async function flagThenMove(headers, folderId) {
     const faults = await Promise.all(headers.map((header) => set(header)));
     const ready = headers.filter((_, at) => !faults[at]);
-    const results = ready.length ? await writes.move(ready, folderId) : [];
+    // On IMAP the flag and the move are sent apart, so the old flag may arrive with the message.
+    const results = ready.length ? await moveThenFlag(ready, folderId) : [];
     // What did not move is as it was.
     const stayed = ready.filter((header, at) => header.junk && results[at].outcome === "failed");
     for (const header of await find(stayed.map(referenceOf))) await set(header, true);
