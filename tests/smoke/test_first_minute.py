@@ -119,9 +119,6 @@ def test_hiding_erases_that_mail_and_fetches_no_other_again(profile, client, wor
     imap, state = profile.imap, profile.home / ".local/state/draftsafe"
     folder = put(client, imap, unique("Vault"), mail(word, word, sender=f"post@{word}.example"))
 
-    def ready():
-        indexed(client)
-
     def stored():
         return any(word[2:].encode() in path.read_bytes() for path in state.rglob("*.sqlite*"))
 
@@ -129,13 +126,13 @@ def test_hiding_erases_that_mail_and_fetches_no_other_again(profile, client, wor
         return profile.background.eval("privacy.handedOut()")["total"]["messages"]
 
     assert subjects(client, query=word) == [word]
-    ready()
+    indexed(client)
     assert stored()
     before, hidden = fetched(), folder if by == "hiddenFolders" else f"{word}.example"
     profile.background.eval(LIST, name=by, id=hidden, on=True)
     assert subjects(client, query=f"heron OR {word}") == ["First"]
     assert not stored()
-    ready()
+    indexed(client)
     assert fetched() == before
 
     profile.background.eval(LIST, name=by, id=hidden, on=False)

@@ -1,8 +1,8 @@
 // Junk or not junk: the flag, and the move into or out of the account's Junk folder.
 //
-// Where a message moves, its flag changes only while it is in Junk: after it has arrived, or before
-// it leaves. So no periodic filter finds it flagged in the Inbox, and the junk filter, which judges
-// whatever arrives unjudged, does not send it straight back.
+// Where a message moves, its flag goes on after it has arrived in Junk, and comes off both before it
+// leaves and where it lands. So no periodic filter finds it flagged in the Inbox, and the junk filter,
+// which judges whatever arrives unjudged, does not send it straight back.
 
 import { invalid, Refusal } from "../../base/refusal.js";
 import { flag, identifier, object, optional } from "../../base/shape.js";
