@@ -1,12 +1,13 @@
 """Thunderbird lists a folder whose summary file is missing or stale as empty, with no error."""
 
 from datetime import UTC, datetime
+from functools import partial
 
 import pytest
 
 from harness import ToolFailure, letter
 from tests.smoke.asking import shown
-from tests.smoke.common import failure_of, unique
+from tests.smoke.common import QUIET_DAY, QUIET_WEEK, failure_of, unique
 from tests.smoke.own_features import SETTINGS
 
 TABS = "(await messenger.tabs.query({})).map(({ id, active }) => [id, active])"
@@ -37,19 +38,19 @@ def filled(sandbox):
 
 @pytest.mark.parametrize("index", ["on", "off"])
 def test_such_a_folder_is_named_until_it_is_opened(sandbox, agent, filled, word, index):
-    seeder = sandbox.seeder
+    seeder, dated = sandbox.seeder, partial(letter, date=QUIET_DAY)
     agent = agent if index == "on" else sandbox.agent(env={"DRAFTSAFE_INDEX": "off"})
-    lost, stale, empty = filled(letter("Lost", word)), filled(letter("Old", "Other.")), filled()
-    filled(letter("Sound", word))
+    lost, stale, empty = filled(dated("Lost", word)), filled(dated("Old", "Other.")), filled()
+    filled(dated("Sound", word))
     seeder.lose_summary(lost)
     seeder.lose_summary(empty)
-    seeder.outdate_summary(stale, letter("Appended", word))
+    seeder.outdate_summary(stale, dated("Appended", word))
     broken = sorted([lost, stale])
 
     listing = agent.call("list_folders_detailed", under=lost)
     assert (listing["folders"][0]["total"], failed(listing)) == (None, [lost])
     assert sorted(failed(agent.call("list_accounts"))) == broken
-    found = agent.call("search_messages", query=word)
+    found = agent.call("search_messages", query=word, **QUIET_WEEK)
     assert sorted(failed(found)) == broken
     (sound,) = [row["id"] for row in found["messages"] if row["subject"] == "Sound"]
     for tool, arguments in [
@@ -65,7 +66,7 @@ def test_such_a_folder_is_named_until_it_is_opened(sandbox, agent, filled, word,
 
     for folder in broken:
         seeder.rebuild_summary(folder)
-    found = agent.call("search_messages", query=word)
+    found = agent.call("search_messages", query=word, **QUIET_WEEK)
     assert (subjects(found), failed(found)) == (["Appended", "Lost", "Sound"], [])
     if index == "off":
         agent.close()

@@ -6,6 +6,7 @@ import pytest
 
 from harness import Attachment, ToolFailure, letter, wait_for
 from tests.reading.files import pdf
+from tests.smoke.common import QUIET_DAY, QUIET_WEEK
 
 MARCH = datetime(2025, 3, 5, 12, tzinfo=UTC)
 
@@ -85,28 +86,31 @@ def test_paging_gives_each_once_while_mail_arrives(sandbox, searcher, word):
 
 
 def test_changes_are_right_in_the_next_search(sandbox, searcher, word):
-    mail = letter(word)
+    mail = letter(word, date=QUIET_DAY)
     sandbox.seeder.add(word, mail)
-    (row,) = searcher.call("search_messages", query=word)["messages"]
+    (row,) = searcher.call("search_messages", query=word, **QUIET_WEEK)["messages"]
     sandbox.seeder.update(mail, read=True, tags=["$label2"])
-    assert subjects(searcher, query=word, unread=False, tag="work") == [word]
+    assert subjects(searcher, query=word, unread=False, tag="work", **QUIET_WEEK) == [word]
     sandbox.seeder.move(mail, "Trash")
-    assert subjects(searcher, query=word) == []
-    (moved,) = searcher.call("search_messages", query=word, folder="trash")["messages"]
+    assert subjects(searcher, query=word, **QUIET_WEEK) == []
+    (moved,) = searcher.call("search_messages", query=word, folder="trash", **QUIET_WEEK)[
+        "messages"
+    ]
     assert (moved["id"], moved["folder"]) == (row["id"], "Trash")
     sandbox.seeder.delete(mail)
-    assert subjects(searcher, query=word, folder="trash") == []
+    assert subjects(searcher, query=word, folder="trash", **QUIET_WEEK) == []
     with pytest.raises(ToolFailure, match="not_found"):
         searcher.call("get_message", message_id=row["id"])
 
 
 def test_copies_are_one_row_and_forgeries_are_not(sandbox, searcher, word):
-    mail = letter(word, "Pay account 1.", date=MARCH)
-    forged = letter(word, "Pay account 2.", date=MARCH, message_id=mail.message_id)
+    mail = letter(word, "Pay account 1.", date=QUIET_DAY)
+    forged = letter(word, "Pay account 2.", date=QUIET_DAY, message_id=mail.message_id)
     sandbox.seeder.add(f"{word}/A", mail, forged)
     sandbox.seeder.add(f"{word}/B", mail)
     sandbox.seeder.add("Inbox", mail)
-    rows = {r["snippet"]: r for r in searcher.call("search_messages", query=word)["messages"]}
+    found = searcher.call("search_messages", query=word, **QUIET_WEEK)
+    rows = {row["snippet"]: row for row in found["messages"]}
     real, fake = rows.pop("Pay account 1."), rows.pop("Pay account 2.")
     assert not rows
     assert real["folder"] == "Inbox"
