@@ -1,6 +1,7 @@
 """Arguments from a JSON Schema: a form with blanks, filled from what is known, perhaps twisted."""
 
 from collections.abc import Callable, Collection, Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import combinations
 from random import Random
@@ -148,6 +149,7 @@ def bend(arguments: dict[str, Any], twist: Twist, dice: Random) -> None:
             del box[key]
         case "repeat":
             items = box[key] if isinstance(box[key], list) else [box[key]]
-            box[key] = items * dice.choice([2, 101, 2001])
+            # Repeats multiply, so what is already long is only doubled.
+            box[key] = items * dice.choice([2, 101, 2001] if len(places) <= 100 else [2])
         case _:
-            box[key] = twist.other
+            box[key] = deepcopy(twist.other)  # A later twist may change it in place.
