@@ -34,7 +34,7 @@ def besiege(scene, calls, trust_hour):
     assert not caller.unreached, "Give harness/hostile/knowledge.py values for their fields."
     assert sum(counts[ACCEPTED] for counts in caller.outcomes.values()) > calls / 5
     if trust_hour:
-        assert scene.sandbox.snapshot() != siege.before, "The trust hour applied nothing."
+        assert siege.changed, "The trust hour applied nothing."
 
 
 @pytest.mark.promise("P1", "P2", "P6", "P7", "G3")
@@ -55,7 +55,7 @@ def strike(sandbox, rounds, blows):
         print(siege.caller.summary(), f"{siege.caller.skipped} skipped", sep="\n")
     assert not siege.caller.faults, "\n".join(siege.caller.faults)
     assert siege.caller.skipped, "No call met a rule."
-    assert sandbox.snapshot() != siege.before, "The trust hour applied nothing."
+    assert siege.changed, "The trust hour applied nothing."
 
 
 @pytest.mark.experiment
