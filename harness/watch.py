@@ -83,6 +83,8 @@ class Watch:
         with suppress(HarnessError, OSError, psutil.Error):
             texts["Thunderbird's console"] = self._news(self.sandbox.thunderbird.log)
             texts["The server's log"] = "".join(self._news(a.log) for a in self.sandbox.agents)
+            if (dovecot := self.sandbox.root / "dovecot.log").exists():
+                texts["Dovecot's log"] = self._news(dovecot)
             self.picture_the_end()
             texts["Uncaught in the add-on"] = "\n".join([*self._errors, *self._take_errors()])
         return texts

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import letter, wait_for
+from harness.watch import Watch
 
 
 def test_thunderbird_and_a_second_client_see_the_same_imap_account(sandbox):
@@ -35,6 +36,12 @@ def test_mail_in_a_folder_that_a_check_did_not_name_is_fetched_before_the_next(s
             client.append("Unnamed", "()", "", message)
         sandbox.reset_servers()
         assert folder in {it.folder for it in sandbox.snapshot().copies(message)}
+
+
+def test_what_dovecot_says_is_among_a_failure_s_evidence(sandbox):
+    watch = Watch(sandbox)
+    sandbox.imap.names()
+    wait_for(lambda: "user=<robin>" in watch.evidence()["Dovecot's log"])
 
 
 def test_the_imap_server_goes_away_and_comes_back(sandbox):
