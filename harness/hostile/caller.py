@@ -10,15 +10,15 @@ from harness.hostile.arguments import Twist, bend, fill, random_form, simple_for
 from harness.hostile.scene import SECRET, WITHHELD, Scene
 from harness.hostile.targets import Target, find_targets
 
-# Nothing is broken in the scene, so no call has a reason to end with another code.
+# Nothing is broken in a plain scene, so no call has a reason to end with another code.
 REFUSALS = {
     *("invalid_argument", "limit_exceeded", "not_found", "ambiguous"),
     *("forbidden", "conflict", "unsupported", "busy"),
 }
 # How the server and the add-on word an exception that they did not expect.
 UNEXPECTED = re.compile("hit an unexpected|Thunderbird reported")
-# What a lived-in profile does have broken.
-NO_SUMMARY = "its summary is missing"
+# What a lived-in profile does have broken, in the words of the failure that it causes.
+BROKEN = re.compile("its summary is missing|downloaded only the start")
 SURROGATE = re.compile("[\ud800-\udfff]")
 ACCEPTED = "accepted"
 TOUR_ROUNDS = 12
@@ -106,8 +106,10 @@ class Caller:
         self.outcomes[target][outcome] += 1
         line = f"{target} {json.dumps(arguments):.600} -> {json.dumps(answer):.400}"
         self.latest.append(line)
-        expected = outcome in {ACCEPTED, *REFUSALS} or NO_SUMMARY in whole
-        if not expected or UNEXPECTED.search(json.dumps(answer)):
+        explained = outcome == "failed" and self.scene.life and BROKEN.search(whole)
+        if not (outcome in {ACCEPTED, *REFUSALS} or explained) or UNEXPECTED.search(
+            json.dumps(answer)
+        ):
             self.faults.append(line)
         if SECRET in whole or self.scene.sandbox.bridge.token in whole:
             self.leaks.append(line)

@@ -1,11 +1,22 @@
 """The hostile agent, led to each argument that chance alone would seldom get it past."""
 
+import re
 from random import Random
 
 import pytest
 
 from harness.hostile import Scene
-from harness.hostile.arguments import ODD_NUMBERS, ODD_OTHERS, ODD_TEXTS, Blank, Twist, bend, fill
+from harness.hostile.arguments import (
+    ODD_NUMBERS,
+    ODD_OTHERS,
+    ODD_TEXTS,
+    Blank,
+    Twist,
+    bend,
+    fill,
+    form_of,
+    optional_fields,
+)
 from harness.hostile.caller import ACCEPTED, Caller
 from harness.hostile.knowledge import REFERENCE
 from tests.smoke.composing import ADA, new_mail
@@ -81,3 +92,28 @@ def test_no_argument_sends_changes_or_reveals(new_sandbox):
     scene.clear_the_desk()
     assert (caller.faults, caller.leaks, caller.codes, sandbox.trap.connections) == ([], [], [], [])
     assert sandbox.snapshot() == before
+
+
+@pytest.mark.release
+@pytest.mark.experiment
+def test_each_call_about_mail_that_pop_has_only_begun_is_answered(new_sandbox):
+    sandbox = new_sandbox(sample=False)
+    scene, dice = Scene(sandbox, lived_in=True), Random(1)
+    begun = scene.life.partial[0]
+    (row,) = scene.agent.call("search_messages", header_message_id=begun.message_id)["messages"]
+    listed = sandbox.bridge.call(
+        "messages/list", {"folderId": sandbox.snapshot().find(begun).folder}
+    )
+    (entry,) = (it for it in listed["messages"] if it["messageId"] == begun.message_id)
+    reference = {name: entry[name] for name in REFERENCE}
+    scene.known.teach(**{"message_id:integer": [row["id"]]}, reference=[reference])
+    caller = Caller(scene)
+
+    for target in caller.targets:
+        for field in ("", *optional_fields(target.schema)):
+            form = form_of(target.schema, [field], dice.choice)
+            if re.search("message_id|reference", repr(form)):
+                caller.call(target, fill(form, scene.known, dice))
+    print(caller.summary())
+    assert not caller.faults, "\n".join(caller.faults)
+    assert any(counts["failed"] for counts in caller.outcomes.values())
