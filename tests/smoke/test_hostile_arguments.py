@@ -107,6 +107,7 @@ def test_each_call_about_mail_that_pop_has_only_begun_is_answered(new_sandbox):
     (entry,) = (it for it in listed["messages"] if it["messageId"] == begun.message_id)
     reference = {name: entry[name] for name in REFERENCE}
     scene.known.teach(**{"message_id:integer": [row["id"]]}, reference=[reference])
+    scene.known.keep_what_went(scene.known)  # Nothing, so no call strays to hidden mail.
     caller = Caller(scene)
 
     for target in caller.targets:
