@@ -73,6 +73,16 @@ def _names(client: imaplib.IMAP4) -> list[str]:
     return [_plain_name(name) for marks, _, name in rows if r"\Noselect" not in marks]
 
 
+def log_in(enclosure: Enclosure, port: int, user: str) -> imaplib.IMAP4:
+    class Inside(imaplib.IMAP4):
+        def _create_socket(self, timeout: float | None) -> socket.socket:
+            return enclosure.connect(port)
+
+    client = Inside("127.0.0.1", port)
+    client.login(user, PASSWORD)
+    return client
+
+
 class ImapAccount:
     """An account on a running server. Folders are named as there: "INBOX", "Projects/2026"."""
 
@@ -93,15 +103,7 @@ class ImapAccount:
 
     def client(self) -> imaplib.IMAP4:
         """A logged-in client that owes nothing to Thunderbird. Use it in a `with`."""
-        connect = self._enclosure.connect
-
-        class Inside(imaplib.IMAP4):
-            def _create_socket(self, timeout: float | None) -> socket.socket:
-                return connect(self.port)
-
-        client = Inside("127.0.0.1", self.port)
-        client.login(self._user, PASSWORD)
-        return client
+        return log_in(self._enclosure, self.port, self._user)
 
     def folder(self, name: str) -> str:
         """Make the folder unless it exists, and have Thunderbird see it. Returns its ID."""

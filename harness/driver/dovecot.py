@@ -58,7 +58,7 @@ default_login_user = {owner}
 first_valid_uid = 1
 first_valid_gid = 0
 mail_fsync = never
-# With it, two clients that open a new folder at once can deadlock, and one is dropped.
+# With it, the first two clients of a new account can deadlock, and one is dropped.
 mailbox_list_index = no
 mail_max_userip_connections = 100
 service anvil {{

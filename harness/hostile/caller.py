@@ -107,9 +107,8 @@ class Caller:
         line = f"{target} {json.dumps(arguments):.600} -> {json.dumps(answer):.400}"
         self.latest.append(line)
         explained = outcome == "failed" and self.scene.life and BROKEN.search(whole)
-        if not (outcome in {ACCEPTED, *REFUSALS} or explained) or UNEXPECTED.search(
-            json.dumps(answer)
-        ):
+        expected = outcome in {ACCEPTED, *REFUSALS} or explained
+        if not expected or UNEXPECTED.search(json.dumps(answer)):
             self.faults.append(line)
         if SECRET in whole or self.scene.sandbox.bridge.token in whole:
             self.leaks.append(line)

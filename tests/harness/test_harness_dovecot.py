@@ -1,6 +1,5 @@
 """The sandbox's Dovecot by itself, with no Thunderbird."""
 
-import imaplib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -8,6 +7,7 @@ from harness import wait_for
 from harness.driver import dovecot
 from harness.driver.enclosure import Enclosure
 from harness.driver.programs import require
+from harness.imap import PASSWORD, log_in
 
 FOLDERS = ["INBOX", *dovecot.SPECIAL_USE]
 
@@ -17,20 +17,14 @@ def test_two_clients_may_be_the_first_at_once():
     (program,) = require("dovecot")
     with closing(Enclosure()) as enclosure, ThreadPoolExecutor() as pool:
         port = enclosure.free_port()
-        settings = dovecot.configure(program, enclosure.root, port, "word")
+        settings = dovecot.configure(program, enclosure.root, port, PASSWORD)
         home = f"{settings.parent}/home"
         settings.write_text(settings.read_text().replace(home, home + "/%{user}"))
         enclosure.spawn([program, "-F", "-c", settings], "dovecot.log")
 
-        class Client(imaplib.IMAP4):
-            def _create_socket(self, timeout):
-                return enclosure.connect(port)
-
         def logged_in(user):
             with suppress(ConnectionRefusedError):
-                client = Client()
-                client.login(user, "word")
-                return client
+                return log_in(enclosure, port, user)
 
         def visit(client, ask):
             client.list()
