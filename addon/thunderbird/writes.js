@@ -18,7 +18,7 @@ import { contactOf, isUntouched } from "./contacts.js";
 import { emit, onChanges } from "./events.js";
 import { findAccount, readAccount, readTags } from "./folders.js";
 import { locate } from "./locate.js";
-import { alikeIn, headerOf, listAll, partsOf } from "./messages.js";
+import { alikeIn, headerOf, listAll, partsOf, rawOf } from "./messages.js";
 
 /**
  * @typedef {import("../mail/messages.js").Header} Header
@@ -249,9 +249,10 @@ export async function confirmDraft(save, written) {
   return eventually(
     async () => {
       for (const header of drafts) {
-        // One that is listed may not be readable yet.
-        if (await holds(header, partsOf(header), written).catch(() => false))
-          return referenceOf(header);
+        // One that is listed may not be readable yet, or may be giving way to the server's copy.
+        const raw = await rawOf(header).catch(() => "");
+        if (raw && (await holds(header, partsOf(header), written).catch(() => false)))
+          return { place: referenceOf(header), raw };
       }
       drafts = (await recent()).filter((it) => !old.has(it.headerMessageId));
     },

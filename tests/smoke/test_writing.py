@@ -36,6 +36,15 @@ LIST = """Here is **the plan**:
 INVOICE = Attachment("invoice.pdf", b"%PDF 240 pounds", "application/pdf")
 # What a draft of Thunderbird's own has, and any sender can write.
 FORGED = {"Bcc": "spy@other.example", "Reply-To": "spy@other.example", "X-Identity-Key": "id4"}
+# As while a server's copy takes the place of Thunderbird's stand-in, just after the save.
+UNREADABLE_ONCE_CONFIRMED = """
+const { getRaw, listAttachments } = messenger.messages;
+globalThis.readAgain = () => void Object.assign(messenger.messages, { getRaw, listAttachments });
+messenger.messages.listAttachments = (id) => {
+  messenger.messages.getRaw = () => Promise.reject(new Error("Message not found"));
+  return listAttachments(id);
+};
+"""
 
 
 def stranger():
@@ -161,6 +170,16 @@ def test_a_draft_is_made_shorter(sandbox, agent):
     assert text.startswith("Please pay this, *by Friday*.")
     assert text.count("Due in May.") == 1
     assert files_of(sent) == {INVOICE.name: INVOICE.data, "note.txt": b"Our reference is Tern.\n"}
+
+
+def test_a_draft_that_is_away_just_after_its_save_can_still_be_replaced(sandbox, agent):
+    sandbox.background.eval(UNREADABLE_ONCE_CONFIRMED)
+    try:
+        old = saved(sandbox, agent.start("create_draft", **new_mail(body="A long one.")))
+    finally:
+        sandbox.background.eval("globalThis.readAgain()")
+    asked = agent.start("create_draft", replace_draft_id=old["id"], body="Short.")
+    assert b"Short." in sandbox.seeder.raw(saved(sandbox, asked)["messageId"])
 
 
 @pytest.mark.promise("P3")

@@ -188,9 +188,10 @@ export const draft = {
     }
     settle(item, "done");
     const readers = [...content.to, ...content.cc, ...held.automatic.bcc];
-    if (showsFolder(saved.folderId) && readers.every(({ address }) => showsAddress(address))) {
-      plan.folderIds.push(saved.folderId);
-      plan.result = { ...plan.result, draft: saved };
+    const { place } = saved;
+    if (showsFolder(place.folderId) && readers.every(({ address }) => showsAddress(address))) {
+      plan.folderIds.push(place.folderId);
+      plan.result = { ...plan.result, draft: place };
       plan.made = await replaced.madeOf(saved, request, content.attachments);
     }
     if (old) await replaced.trash(old, begin, writes);

@@ -7,6 +7,7 @@ import { fingerprintOf } from "../../mail/drafts.js";
 import { isOffline } from "../../mail/folders.js";
 import { referenceOf } from "../../mail/messages.js";
 import * as view from "../../privacy/view.js";
+import { withholdLocalFiles } from "../../privacy/withheld.js";
 import { stillHarmless, weigh } from "../plans/consequences.js";
 import { findTargets, itemOf, recheck } from "../plans/named-messages.js";
 import { settle } from "../plans/plan.js";
@@ -27,27 +28,22 @@ import { destinationOf, unlisted } from "./destination.js";
 
 const LEAVE_IT = "Leave it to the person, or ask for a new draft beside it.";
 
-/** @param {Reference} place */
-async function fingerprintAt(place) {
-  const opened = await view.open(place);
-  return typeof opened === "string" ? undefined : fingerprintOf(opened.raw);
-}
-
 /**
- * @param {Reference} place @param {Request} asked @param {Attachment[]} attached
- * @returns {Promise<Made | undefined>}
+ * From the bytes that confirmed the save: on a server, the draft may be unlisted a moment later.
+ * @param {{place: Reference, raw: string}} saved @param {Request} asked @param {Attachment[]} attached
+ * @returns {Promise<Made>}
  */
-export async function madeOf(place, asked, attached) {
+export async function madeOf({ place, raw }, asked, attached) {
   const { body, markup, attachments, ...request } = asked;
   const files = attached.map(({ file: { name, type }, source }) => ({ name, type, source }));
-  // The draft is saved all the same. It only cannot be replaced.
-  const fingerprint = await fingerprintAt(place).catch(() => undefined);
-  return fingerprint ? { place, fingerprint, request, files } : undefined;
+  const fingerprint = await fingerprintOf(await withholdLocalFiles(raw, place.date));
+  return { place, fingerprint, request, files };
 }
 
 /** @param {import("../../mail/messages.js").Header} header @param {Made} made */
 async function isThePersons(header, { fingerprint }) {
-  if ((await fingerprintAt(referenceOf(header))) !== fingerprint) return true;
+  const opened = await view.open(referenceOf(header));
+  if (typeof opened === "string" || (await fingerprintOf(opened.raw)) !== fingerprint) return true;
   return view.isBeingEdited(header);
 }
 
