@@ -169,8 +169,10 @@ class Gate:
                     self._ended[part.name] = self._part(step, part)
                 except ReleaseError as error:
                     self._ended[part.name] = error
-                if len(parts) > 1 and isinstance(detail := self._ended[part.name], str):
-                    self.say(line("  ok", part.name, time.monotonic() - began, detail))
+                if len(parts) > 1:
+                    ending, seconds = self._ended[part.name], time.monotonic() - began
+                    verdict = "  ok" if isinstance(ending, str) else "  fail"
+                    self.say(line(verdict, part.name, seconds, str(ending).partition("\n")[0]))
             if isinstance(self._ended[part.name], ReleaseError) and not self.subject.keep_going:
                 break
         endings = [self._ended.get(part.name, "") for part in parts]

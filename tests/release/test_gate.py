@@ -181,6 +181,16 @@ def test_keep_going_runs_all_and_a_test_that_missed_the_index_is_no_flake(tiny, 
     assert (tiny.ran(), signable(tiny)) == (["a", "b", "c", "d"], True)
 
 
+def test_a_failed_part_is_told_before_the_next_one_runs(tiny):
+    said = []
+    parts = [Part("first", checks), Part("second", lambda _: said.append("second runs"))]
+    tiny.beside("fail-checks").touch()
+    with pytest.raises(ReleaseError, match="Failed: both"):
+        check(tiny, (BUILD, Step("both", parts=lambda _: parts)), said.append, keep_going=True)
+    told = said[said.index("second runs") - 1].split()
+    assert (told[:2], " ".join(told[4:])) == (["fail", "first"], "A check failed.")
+
+
 class Away(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_error(503)
