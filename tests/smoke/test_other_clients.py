@@ -219,3 +219,20 @@ def test_a_merge_empties_a_folder_under_mark_as_deleted(sandbox, agent):
         assert live(sandbox, goal.name) == named(mail)
         undo(sandbox, result)
         assert (live(sandbox, shelf.name), live(sandbox, goal.name)) == (named(mail), set())
+
+
+def test_mail_that_thunderbird_counts_before_it_fetches_it_is_found(sandbox, agent):
+    """It counts what the server's STATUS tells of, and announces no mail that has been read."""
+    imap, filed = sandbox.imap, letter(unique("Filed "))
+    with imap.unwatched():
+        shelf = Shelf(sandbox, agent, "imap")
+        _, ids = shelf.fill(1)
+        imap.add(shelf.name, filed, flags=[r"\Seen"], sync=False)
+        # After a real STATUS the fetch follows too soon, from a server as near as this one.
+        js = "MailServices.accounts.getAccount(key).incomingServer.rootFolder.getChildNamed(name)"
+        count = f"{js}.QueryInterface(Ci.nsIMsgImapMailFolder).changePendingTotal(1)"
+        sandbox.chrome(count, key=shelf.account, name=shelf.name)
+        sandbox.seeder.announced(shelf.id)
+        assert list(rows(agent, folder=shelf.id)) == ids
+        imap.sync(shelf.name)
+        assert shelf.ids(filed) != ids

@@ -36,6 +36,7 @@ class FakeThunderbird:
         self.folders = list(SPECIAL)
         self.mail = []
         self.without_summary = set()
+        self.unlisted = Counter()
         self.events = []
         self.forgotten = 0
         self.run, self.revision, self.access = "run0", "first", "on"
@@ -165,7 +166,7 @@ class FakeThunderbird:
         return {"accounts": [account | {"identities": identities}], "tags": []}
 
     def _folders(self, **_):
-        totals = Counter(message.folder for message in self.mail)
+        totals = Counter(message.folder for message in self.mail) + self.unlisted
         unread = Counter(message.folder for message in self.mail if not message.read)
         return {
             "folders": [

@@ -158,9 +158,10 @@ def test_a_copy_left_by_a_move_during_a_listing_does_not_take_the_id(thunderbird
 
 
 @pytest.mark.parametrize("change", ["one leaves before the first page", "one comes between two"])
-def test_a_change_that_is_told_late_hides_no_arrival(thunderbird, server, change):
+@pytest.mark.parametrize("size", [250, 350])
+def test_a_change_that_is_told_late_hides_no_arrival(thunderbird, server, change, size):
     """Thunderbird tells of a folder's new count a moment after it has changed."""
-    thunderbird.add("A", *many(250), announced=False)
+    thunderbird.add("A", *many(size), announced=False)
     mailbox = server()
 
     def arrive():
@@ -176,6 +177,36 @@ def test_a_change_that_is_told_late_hides_no_arrival(thunderbird, server, change
         arrive()
     thunderbird.add("A")
     assert len(found(mailbox, folder="A")) == len(thunderbird.mail)
+
+
+@pytest.mark.parametrize("size", [1, 350])
+@pytest.mark.parametrize("then", ["nothing", "a restart", "an arrival"])
+def test_mail_that_was_counted_before_it_was_fetched_is_found(thunderbird, server, size, then):
+    thunderbird.add("A", *many(size), announced=False)
+    thunderbird.unlisted["A"] = 1
+    mailbox = server()
+    assert len(found(mailbox, folder="A")) == size
+    thunderbird.unlisted.clear()
+    if then == "a restart":
+        thunderbird.mail.append(Stored(letter("Filed", date=MARCH), "A", 9000))
+        thunderbird.restart()
+    elif then == "an arrival":
+        thunderbird.add("A", letter("Filed", date=datetime.now(UTC)), announced=False)
+        thunderbird.add("A", letter("New"))
+    else:
+        thunderbird.add("A", letter("Filed", date=MARCH), announced=False)
+    assert len(found(mailbox, folder="A")) == len(thunderbird.mail)
+
+
+def test_struck_out_mail_does_not_have_a_large_folder_listed_for_each_arrival(thunderbird, server):
+    thunderbird.add("A", *many(350), announced=False)
+    thunderbird.unlisted["A"] = 2
+    mailbox = server()
+    found(mailbox, folder="A")
+    thunderbird.calls.clear()
+    thunderbird.add("A", letter("New"))
+    assert len(found(mailbox, folder="A")) == len(thunderbird.mail)
+    assert thunderbird.calls["messages/list"] <= 1
 
 
 def test_changes_during_a_listing_are_not_undone_by_its_pages(thunderbird, server):

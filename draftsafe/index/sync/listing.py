@@ -12,6 +12,9 @@ One that is touched meanwhile is due for COUNT again, not for NOTHING. While som
 the add-on gives no count for a large folder. RECENT then ends in UNCOUNTED, and ALL waits for a
 later round of the builder: a minute of listing for each arrival would be too much.
 
+Thunderbird counts some IMAP mail that it does not list: what is marked as deleted, and what it has
+yet to fetch. Such a surplus can turn into mail while the count stays, so with one no count agrees.
+
 A folder whose summary Thunderbird has lost is FAILED at its COUNT. What was known of it is kept.
 """
 
@@ -23,7 +26,7 @@ from draftsafe.bridge import Bridge, Failure
 from draftsafe.index.model.entries import Entry, Json, digest
 from draftsafe.index.model.folders import Folder
 from draftsafe.index.store.database import Database, Unwritable
-from draftsafe.index.store.folder_states import UNKNOWN, UNREADABLE, Due
+from draftsafe.index.store.folder_states import UNKNOWN, UNREADABLE, Due, FolderState
 from draftsafe.index.store.profile import Store
 from draftsafe.index.sync import partial_mail
 
@@ -89,6 +92,15 @@ def _lose(store: Store, places: list[tuple[int, int]]) -> None:
         store.catalog.drop([message_id for message_id, _ in places])
 
 
+def _has_grown(before: FolderState, held: int, total: int | None) -> bool:
+    """Whether new mail alone may explain the count. One that has stayed tells of an exchange."""
+    if total is None:
+        return True
+    if before.surplus:
+        return total != before.total and total >= held + before.surplus
+    return total > held
+
+
 class Lister:
     def __init__(
         self, store: Store, bridge: Bridge, catch_up: Callable[[Store, Bridge], None]
@@ -124,7 +136,7 @@ class Lister:
             for key, due, touched, surplus in rows:
                 total, unread = (counted.get(key, {}).get(name) for name in ("total", "unread"))
                 held, held_unread = self.states.held(key)
-                agree = total == held + surplus and (surplus or unread == held_unread)
+                agree = not surplus and (total, unread) == (held, held_unread)
                 now = self.states.get(key)
                 if now.due != due:
                     continue
@@ -136,7 +148,7 @@ class Lister:
                 elif due == Due.COUNT and agree:
                     self.states.settle(key, touched)
                 elif due == Due.COUNT:
-                    recent = held > SMALL_FOLDER and (total is None or total > held + surplus)
+                    recent = held > SMALL_FOLDER and _has_grown(now, held, total)
                     self.states.change(key, due=Due.RECENT if recent else Due.ALL, page=None)
                 # A listing is compared with the count from before it began.
                 if self.states.get(key).page is None or now.total is None:
@@ -186,10 +198,6 @@ class Lister:
     def _finish(self, key: int) -> None:
         now = self.states.get(key)
         _lose(self.store, self.states.unseen(now))
-        # Thunderbird counts some that it does not list, such as IMAP mail marked as deleted.
         surplus = max((now.total or 0) - self.states.held(key)[0], 0)
         self.states.change(key, surplus=min(surplus, now.surplus) if now.touched else surplus)
-        if surplus > now.surplus:
-            # Or some have just left. A false surplus would hide as many arrivals.
-            self.states.doubt([key])
         self.states.settle(key, 0)
