@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from harness import letter
+from harness import letter, wait_for
 from tests.smoke.asking import ACCOUNT_KINDS, REVIEW, Shelf, allowed, shown
 from tests.smoke.common import unique
 
@@ -177,3 +177,18 @@ def test_trust_covers_neither_junk_nor_mail_that_came_during_the_hour(sandbox, a
         sandbox.user.deny()
         assert asked.result()["status"] == "denied"
     assert [post.path for post in web.requests] == [old.path]
+
+
+@pytest.mark.promise("P2", "P7")
+def test_trust_does_not_cover_mail_from_the_second_in_which_it_began(sandbox, agent, web, shelf):
+    """Dates in mail have whole seconds, and Thunderbird tells of an arrival late or never."""
+    sandbox.grant(EVERY_HOST)
+    sandbox.user.trust()
+    began = sandbox.background.eval("(await import('/approval/trust.js')).trustHour().began")
+    mail = newsletter(date=datetime.fromtimestamp(began // 1000, UTC))
+    sandbox.seeder.add_bulk(shelf.name, [mail])
+    asked = agent.start("request_unsubscribe", items=items(shelf.ids(mail)))
+    wait_for(lambda: asked.done() or sandbox.pages(REVIEW), "an answer or a window")
+    assert not asked.done(), "the person was not asked"
+    sandbox.user.deny()
+    assert (asked.result()["status"], web.requests) == ("denied", [])

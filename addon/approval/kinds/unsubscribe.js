@@ -107,14 +107,14 @@ async function plan({ items: wanted, unknown = [] }) {
   };
 }
 
-/** @param {Plan} plan @param {import("../trust.js").Hour} hour */
+/** Mail's dates have whole seconds. @param {Plan} plan @param {import("../trust.js").Hour} hour */
 async function trusted(plan, { began, arrived, movedFrom }) {
   const junk = await junkFolders();
   return waitingItems(plan).every((item) => {
     const { messageId } = item.message;
     const wasJunk =
       !item.ticked || [...(movedFrom.get(messageId) ?? [])].some((id) => junk.has(id));
-    return !wasJunk && item.arrived < began && !arrived.has(messageId);
+    return !wasJunk && item.arrived + 1000 <= began && !arrived.has(messageId);
   });
 }
 

@@ -22,6 +22,14 @@ SABOTAGES = (
         "test_no_header_tells_this_install_from_another_and_a_refusal_is_told",
     ),
     Sabotage(
+        "first-second-trusted",
+        "P7",
+        "addon/approval/kinds/unsubscribe.js",
+        "item.arrived + 1000 <= began",
+        "item.arrived <= began",
+        f"{SMOKE}unsubscribe.py::test_trust_does_not_cover_mail_from_the_second_in_which_it_began",
+    ),
+    Sabotage(
         "updates-on-by-default",
         "P7",
         "draftsafe/launcher/start.py",
