@@ -95,6 +95,9 @@ def test_under_thunderbird(new_sandbox, name):
         assert (told["status"], told["counts"]["applied"]) == ("failed", 0)
     wait_for(lambda: sandbox.thunderbird.call("windows.tidy"), "Thunderbird's alert to close")
     assert sandbox.snapshot() == before
+    # Thunderbird sometimes refuses one more write after the disk has room again.
+    stores = "messenger.storage.local.set({ room: true }).then(() => true, () => false)"
+    wait_for(lambda: sandbox.background.eval(stores), "Thunderbird to store again")
     assert agent.call("request_trash", **trash(*ids))["counts"] == {"requested": 10, "applied": 10}
     after = sandbox.snapshot()
     assert {it.hash for it in after.in_folder("Trash")} == {it.hash for it in before.messages}
