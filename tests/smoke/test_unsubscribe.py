@@ -5,9 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from harness import letter, wait_for
+from harness import letter
 from tests.smoke.asking import ACCOUNT_KINDS, REVIEW, Shelf, allowed, shown
 from tests.smoke.common import unique
+from tests.smoke.ruled import warned
 
 LONG_AGO = datetime(2020, 3, 1, tzinfo=UTC)
 EVERY_HOST = "https://*/*"
@@ -187,8 +188,6 @@ def test_trust_does_not_cover_mail_from_the_second_in_which_it_began(sandbox, ag
     began = sandbox.background.eval("(await import('/approval/trust.js')).trustHour().began")
     mail = newsletter(date=datetime.fromtimestamp(began // 1000, UTC))
     sandbox.seeder.add_bulk(shelf.name, [mail])
-    asked = agent.start("request_unsubscribe", items=items(shelf.ids(mail)))
-    wait_for(lambda: asked.done() or sandbox.pages(REVIEW), "an answer or a window")
-    assert not asked.done(), "the person was not asked"
-    sandbox.user.deny()
-    assert (asked.result()["status"], web.requests) == ("denied", [])
+    wanted = items(shelf.ids(mail))
+    result, _ = warned(sandbox, agent, "request_unsubscribe", allow=False, items=wanted)
+    assert (result["status"], web.requests) == ("denied", [])
