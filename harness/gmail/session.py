@@ -13,7 +13,6 @@ from harness.gmail.wire import BYTES, chosen, quoted, read_command, section
 CAPABILITIES = "IMAP4rev1 UNSELECT IDLE NAMESPACE CHILDREN X-GM-EXT-1 UIDPLUS MOVE SPECIAL-USE"
 FLAGS = r"\Answered \Flagged \Draft \Deleted \Seen"
 LABEL_NAMES = {"INBOX": r"\Inbox", DRAFTS: r"\Draft", SENT: r"\Sent"}
-IDLE_SECONDS = 0.1
 
 
 class Told(NamedTuple):
@@ -47,12 +46,9 @@ class Session:
         self._writer.write(f"{line}\r\n".encode(BYTES))
 
     async def _idle(self, reader: asyncio.StreamReader) -> None:
+        """News waits for the DONE. Any that crossed it would stall Thunderbird's connection."""
         self._say("+ idling")
-        while True:
-            self._tell_news()
-            with suppress(TimeoutError):
-                await asyncio.wait_for(reader.readuntil(b"\n"), IDLE_SECONDS)
-                return
+        await reader.readuntil(b"\n")
 
     def _answer(self, verb: str, words: list[str]) -> str:
         commands: dict[str, Callable[..., str | None]] = {

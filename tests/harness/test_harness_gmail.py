@@ -1,5 +1,7 @@
 """The Gmail-like server does what Google's "How actions sync in IMAP" says of Gmail."""
 
+from select import select
+
 import pytest
 
 from harness import letter
@@ -69,3 +71,17 @@ def test_a_folder_that_thunderbird_takes_for_busy_for_good_is_still_fetched(sand
         sandbox.chrome(js, account=gmail.account)
         sandbox.thunderbird.call("network.refresh", folder, 1_500)
         assert folder in {it.folder for it in sandbox.snapshot().copies(message)}
+
+
+def test_news_waits_for_the_end_of_an_idle(sandbox):
+    gmail = sandbox.gmail
+    gmail.folder("Watched")
+    with gmail.client() as client:
+        client.select("Watched")
+        client.send(b"idle IDLE\r\n")
+        assert client.readline() == b"+ idling\r\n"
+        gmail.add("Watched", letter())
+        assert not select([client.sock], [], [], 0)[0]
+        client.send(b"DONE\r\n")
+        assert client.readline() == b"* 1 EXISTS\r\n"
+        assert client.readline() == b"idle OK Success\r\n"
