@@ -1,6 +1,7 @@
 // Puts one plan at a time before the person, and gives back what they decided.
 
 import { Countdown } from "../base/countdown.js";
+import { LATE, within } from "../base/deadline.js";
 import { notify, phrased, say } from "../base/words.js";
 import { kindNamed } from "./kinds/table.js";
 import { waitingItems } from "./plans/plan.js";
@@ -21,6 +22,7 @@ import { waitingItems } from "./plans/plan.js";
  */
 
 const REVIEW_MS = 10 * 60 * 1000;
+const [LOOK_MS, MAX_LOOKS] = [1_000, 15];
 const SHORT_ITEMS = 3;
 const NOTIFICATION = "review";
 
@@ -37,17 +39,32 @@ export async function lacksPermission({ origins }) {
   return origins !== undefined && !(await messenger.permissions.contains({ origins }));
 }
 
+/**
+ * Thunderbird answers only once the window has had the focus, and never if it is closed before.
+ * @param {string} url @param {{width: number, height: number}} size
+ * @returns {Promise<number | undefined>} Its ID, unless it is gone. A late one closes itself.
+ */
+async function popup(url, size) {
+  const opening = messenger.windows.create({ url, type: "popup", ...size });
+  for (let looks = 0; looks < MAX_LOOKS; looks++) {
+    const opened = await within(opening, LOOK_MS);
+    if (opened !== LATE) return opened.id;
+    const tabs = await messenger.tabs.query({ windowType: "popup" });
+    const tab = tabs.find((it) => it.url === messenger.runtime.getURL(url));
+    if (tab) return tab.windowId;
+  }
+}
+
 /** @param {Showing} now */
 async function open(now) {
   const { request, plan } = now;
   const isShort = plan.items.length <= SHORT_ITEMS && !plan.draft;
   const size = { width: 760, height: Math.min(isShort ? 520 : 720, screen.availHeight - 60) };
-  const url = `/ui/review.html?request=${request.id}`;
-  const { id } = await messenger.windows.create({ url, type: "popup", ...size });
+  const id = await popup(`/ui/review.html?request=${request.id}`, size);
   now.windowId = id;
-  if (id === undefined) throw new Error("The review window did not open.");
-  // It may have been closed before we knew its ID.
-  await messenger.windows.update(id, { drawAttention: true }).catch(() => now.decide("close"));
+  if (id === undefined) return now.decide("close");
+  // It may have been closed before we knew its ID. The answer waits for the focus too.
+  messenger.windows.update(id, { drawAttention: true }).catch(() => now.decide("close"));
   notify(
     say("reviewNotification"),
     phrased(plan.headline, waitingItems(plan).length),

@@ -1,6 +1,7 @@
 // One of Thunderbird's compose windows, filled for an agent. It knows what the agent put there and
 // whether the person has touched it since.
 
+import { LATE, within } from "../base/deadline.js";
 import { Refusal } from "../base/refusal.js";
 import { beginComposer } from "../privacy/view.js";
 import { released } from "./attachments.js";
@@ -20,6 +21,20 @@ import { keyOf, mailboxesIn, without, written } from "./people.js";
  * @property {Attachment[]} [attachments]
  * @typedef {Content & Required<Omit<Content, "markup">>} Whole
  */
+
+const OPEN_MS = 60_000;
+
+/**
+ * Thunderbird never answers for a window that is closed as it opens.
+ * @param {ReturnType<typeof beginComposer>} opening
+ */
+async function opened(opening) {
+  const handle = await within(opening, OPEN_MS);
+  if (handle !== LATE) return handle;
+  opening.then(({ tabId }) => messenger.tabs.remove(tabId)).catch(() => {});
+  const message = `The compose window was closed as it opened, or took over ${OPEN_MS / 1000} s.`;
+  throw new Refusal("failed", message, "Try again.");
+}
 
 /** @param {number} tabId */
 export function takenOver(tabId) {
@@ -66,7 +81,8 @@ export class Composer {
    * @param {(composer: Composer) => Promise<T>} finish If this fails, the window is closed.
    */
   static async open({ identity, original }, finish) {
-    const handle = await beginComposer(identity.id ?? "", original?.header, original?.forwarded);
+    const opening = beginComposer(identity.id ?? "", original?.header, original?.forwarded);
+    const handle = await opened(opening);
     const composer = new Composer(handle);
     try {
       await composer.#window.addEditor();

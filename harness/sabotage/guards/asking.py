@@ -66,6 +66,14 @@ SABOTAGES = (
         f"{SMOKE}trust_hour.py::test_follow_ups_drafts_and_junk_still_open_it",
     ),
     Sabotage(
+        "unfocused-window-never-expires",
+        "P2",
+        "addon/approval/review.js",
+        "await within(opening, LOOK_MS)",
+        "await opening",
+        f"{SMOKE}windows_cut_short.py::test_a_review_window_that_never_gets_the_focus_expires",
+    ),
+    Sabotage(
         "reading-marks-read",
         "P2",
         "addon/privacy/view-messages.js",
