@@ -1,6 +1,7 @@
 // Reads every message's place, state and content from Thunderbird's store, changing nothing.
 
 import { everything as calendars } from "./calendars.sys.mjs";
+import { inTime } from "./pause.sys.mjs";
 import { folders, headersIn, idle, isSummarised } from "./store.sys.mjs";
 
 const { MailServices } = ChromeUtils.importESModule("resource:///modules/MailServices.sys.mjs");
@@ -145,8 +146,10 @@ export async function take(hashes) {
   const messages = [];
   const all = folders();
   for (const [id, folder] of all) {
-    await idle(folder);
-    const found = await (isSummarised(folder) ? fromSummary : fromFile)(folder, hashes);
+    await inTime(idle(folder), `${id} to be unlocked`);
+    const found = isSummarised(folder)
+      ? fromSummary(folder, hashes)
+      : await inTime(fromFile(folder, hashes), `the file of ${id} to be read`);
     for (const message of found) messages.push({ folder: id, ...message });
   }
   const tags = MailServices.tags.getAllTags().map((/** @type {Privileged} */ tag) => tag.key);
@@ -154,7 +157,7 @@ export async function take(hashes) {
     folders: [...all.keys()].sort(),
     tags: tags.sort(),
     contacts: MailServices.ab.directories.flatMap(contactsIn).sort(),
-    calendars: await calendars(),
+    calendars: await inTime(calendars(), "the calendars to be read"),
     messages,
   };
 }
