@@ -146,15 +146,22 @@ class ImapAccount:
     def catch_up(self) -> None:
         """Sync the folders that were named, or whose mail came or went, since the last time.
 
-        Thunderbird would, whenever it next counts as idle.
+        Thunderbird would, whenever it next counts as idle. Those that the server lacks go now,
+        and not at the first look after some later start.
         """
         before, self._counts = self._counts, self._count()
+        known = set(self._call("network.foldersOf", self.account))
+        if doubted := known - self._ids(self._counts):
+            self._call("network.discover", self.account, sorted(doubted))
         names = self._used | {name for name, now in self._counts.items() if before.get(name) != now}
         self._used = set()
-        due = {f"{self.account}://{it}" for name in names for it in (name, wire_name(name)[1:-1])}
-        for folder in due and due & set(self._call("network.foldersOf", self.account)):
+        for folder in known & self._ids(names):
             with suppress(ScriptError):  # The check may have taken it from the server.
                 self._call("network.refresh", folder)
+
+    def _ids(self, names: Iterable[str]) -> set[str]:
+        """In both of the ways that Thunderbird spells them."""
+        return {f"{self.account}://{it}" for name in names for it in (name, wire_name(name)[1:-1])}
 
     def _count(self) -> dict[str, object]:
         with self.client() as client:

@@ -105,6 +105,12 @@ class Watch:
                 for process in (main, *main.children(recursive=True)):
                     process.resume()
 
+    def _clear_the_screen(self) -> bool:
+        """A request that waits behind another would open its window in the next check."""
+        sandbox = self.sandbox
+        asking = sandbox.connection_file.exists() and sandbox.background.eval("desk.waiting()")
+        return sandbox.thunderbird.call("windows.tidy") and not asking
+
     def tidy(self, shared: Container[Agent] = ()) -> None:
         """Leave the sandbox as the next check expects it. Settings are the check's own."""
         sandbox = self.sandbox
@@ -122,7 +128,7 @@ class Watch:
             sandbox.start()
         sandbox.rules.clear()
         sandbox.reset_servers()
-        wait_for(lambda: sandbox.thunderbird.call("windows.tidy"), "stray windows to close")
+        wait_for(self._clear_the_screen, "stray windows to close, and requests to end")
         if sandbox.connection_file.exists():
             sandbox.user.end_trust()
         sandbox.calendars.clear()

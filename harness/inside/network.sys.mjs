@@ -126,9 +126,13 @@ export function setIdle(key, on) {
 /**
  * Thunderbird then asks after each folder again, and drops one for which that is cut off.
  * @param {string} key
+ * @param {string[]} doubted To be dropped unless the server lists them, as all are after a start.
  */
-export async function discover(key) {
+export async function discover(key, doubted = []) {
   const server = serverOf(key);
+  for (const id of doubted) {
+    folderOf(id).QueryInterface(Ci.nsIMsgImapMailFolder).verifiedAsOnlineFolder = false;
+  }
   await finished((it) => MailServices.imap.discoverAllFolders(server.rootFolder, it, null));
   // Between two jobs a connection is idle for a moment, and a download may outlast the wait.
   for (let turn = 0, idle = 0; idle < IDLE_TURNS && turn * TURN_MS < STALLED_MS; turn++) {

@@ -161,6 +161,17 @@ def test_tidying_removes_only_the_throwaway_folders_that_the_check_made(sandbox)
     assert [it in folders for it in (earlier, *made)] == [True, False, False, True]
 
 
+def test_tidying_ends_the_requests_that_wait_behind_a_window(sandbox):
+    watch = Watch(sandbox)
+    with sandbox.agent(env={"DRAFTSAFE_APPROVAL_WAIT": "0"}) as agent:
+        for name in (unique("First"), unique("Second")):
+            change = {"action": "create", "folder": "/", "new_name": name}
+            agent.call("request_folder_changes", changes=[change], account_id="account1")
+    assert sandbox.background.eval("desk.waiting()") == 2
+    watch.tidy()
+    assert sandbox.background.eval("desk.waiting()") == 0
+
+
 def test_tidying_ends_only_the_servers_that_the_check_started_for_itself(sandbox):
     with sandbox.agent() as of_a_module:
         watch = Watch(sandbox)

@@ -38,6 +38,20 @@ def test_mail_in_a_folder_that_a_check_did_not_name_is_fetched_before_the_next(s
         assert folder in {it.folder for it in sandbox.snapshot().copies(message)}
 
 
+@pytest.mark.parametrize("account", ["imap", "gmail"])
+def test_a_folder_that_the_server_lacks_is_dropped_before_the_next_check(sandbox, account):
+    """Or it would go in the midst of the first check to make a folder after a restart."""
+    server = getattr(sandbox, account)
+    folder = server.folder("Fleeting")
+    sandbox.reset_servers()
+    server.disconnect()
+    with server.client() as client:
+        assert client.delete("Fleeting")[0] == "OK"
+    assert folder in sandbox.snapshot(hashes=False).folders
+    sandbox.reset_servers()
+    assert folder not in sandbox.snapshot(hashes=False).folders
+
+
 def test_what_dovecot_says_is_among_a_failure_s_evidence(sandbox):
     watch = Watch(sandbox)
     sandbox.imap.names()
