@@ -8,6 +8,7 @@ from harness import letter, wait_for
 from tests.smoke.asking import REVIEW, Shelf, shown, trash
 from tests.smoke.common import unique
 
+NO_WAIT = {"DRAFTSAFE_APPROVAL_WAIT": "0"}
 # As a window manager does that lets no new window take the focus.
 KEEP_FROM_FOCUS = """
 window.addEventListener("focus", (event) => event.stopImmediatePropagation(), true);"""
@@ -42,7 +43,7 @@ def next_window(sandbox, fate):
 
 @pytest.fixture(scope="module")
 def hasty(sandbox):
-    with sandbox.agent(env={"DRAFTSAFE_APPROVAL_WAIT": "0"}) as agent:
+    with sandbox.agent(env=NO_WAIT) as agent:
         yield agent
 
 
@@ -68,13 +69,16 @@ def test_a_review_window_that_is_closed_before_it_has_the_focus(sandbox, hasty):
 
 
 @pytest.mark.promise("P2")
-def test_a_review_window_that_never_gets_the_focus_expires(sandbox, hasty, clock):
+def test_a_review_window_that_never_gets_the_focus_expires(new_sandbox):
+    sandbox = new_sandbox(sample=False)
+    hasty = sandbox.agent(env=NO_WAIT)
+    sandbox.clock.hold()
     with next_window(sandbox, KEEP_FROM_FOCUS):
         first, second = ask_twice(sandbox, hasty)
     review = shown(sandbox)
-    wait_for(lambda: sandbox.background.eval("desk.shown(id).windowId", id=first), "its ID")
-    clock.advance(10 * 60)
-    assert ending(hasty, first)["status"] == "expired"
+    sandbox.clock.advance(10 * 60)
+    ended = hasty.call("get_request_status", request_id=first, wait_seconds=30)
+    assert ended["status"] == "expired"
     wait_for(lambda: review.number not in [it.number for it in sandbox.pages(REVIEW)])
     sandbox.user.deny()
     assert ending(hasty, second)["status"] == "denied"
