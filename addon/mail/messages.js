@@ -26,6 +26,13 @@ export const reference = object({
   run: optional(text(64)),
 });
 
+/**
+ * A message that leaves while its folder is being listed gives a blank header with a number of its
+ * own. Moving that never ends, and locks the other folder until a restart.
+ * @param {Header} header
+ */
+export const isThere = ({ headerMessageId, size }) => Boolean(headerMessageId || size);
+
 /** In ms, and 0 if it has none. @param {Header} header */
 export function dateOf(header) {
   return new Date(header.date).getTime() || 0;

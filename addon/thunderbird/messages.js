@@ -3,27 +3,29 @@
 
 import { LATE, within } from "../base/deadline.js";
 import { Refusal } from "../base/refusal.js";
-import { copyKeyOfHeader, isInSpan, spanOf } from "../mail/messages.js";
+import { copyKeyOfHeader, isInSpan, isThere, spanOf } from "../mail/messages.js";
 import { SeenHeaders } from "../mail/seen.js";
 import { folderNamed } from "./folders.js";
 
 /** @typedef {messenger.messages.MessageList} Page */
 
-/** Past this a Date is invalid, and Thunderbird throws on it. */
-const MAX_DATE_MS = 8.64e15;
+const MAX_DATE_MS = 8.64e15; // Past this a Date is invalid, and Thunderbird throws on it.
 const [LOOK_MS, PAGE_MS] = [1_000, 60_000];
 
 export const canSaveDetails = () => "saveMessage" in messenger.messages;
 export const seen = new SeenHeaders();
 
 /** Null if the number is stale. @param {number} number */
-export const headerOf = (number) => messenger.messages.get(number).catch(() => null);
+export async function headerOf(number) {
+  const header = await messenger.messages.get(number).catch(() => null);
+  return header && isThere(header) ? header : null;
+}
 
 /** Thunderbird never ends a list whose folder is renamed or compacted meanwhile. @param {Promise<Page>} page @param {string} [folderId] */
 async function awaited(page, folderId) {
   for (let waited = 0; waited < PAGE_MS; waited += LOOK_MS) {
     const came = await within(page, LOOK_MS).catch(() => null);
-    if (came && came !== LATE) return came;
+    if (came && came !== LATE) return { ...came, messages: came.messages.filter(isThere) };
     if (folderId && !(await folderNamed(folderId))) break;
     if (!came) return page;
   }

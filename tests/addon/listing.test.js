@@ -9,7 +9,7 @@ import { startThunderbird } from "./thunderbird.js";
 function stuck(t, meanwhile) {
   const folder = { id: "full" };
   const folders = {
-    full: Array.from({ length: 101 }, (_, id) => ({ id, folder, date: new Date(0) })),
+    full: Array.from({ length: 101 }, (_, id) => ({ id, folder, size: 1, date: new Date(0) })),
   };
   startThunderbird({ folders }).messages.continueList = () => new Promise(() => meanwhile(folders));
   t.mock.method(globalThis, "clearTimeout", clearImmediate);

@@ -90,6 +90,14 @@ SABOTAGES = (
         f"{SMOKE}review_window.py::test_what_is_unticked_stays_and_the_agent_is_told",
     ),
     Sabotage(
+        "blank-header-moved",
+        "P3",
+        "addon/thunderbird/messages.js",
+        "header && isThere(header) ? header : null",
+        "header",
+        f"{SMOKE}blank_headers.py::test_a_blank_header_cannot_be_moved",
+    ),
+    Sabotage(
         "no-recheck",
         "P3",
         "addon/approval/plans/moves.js",
