@@ -72,14 +72,14 @@ async function copiesOrMoves(sources, copies) {
 }
 
 /**
- * Thunderbird tells of a draft's folder only a moment later, and on IMAP it lists the draft later too.
+ * Thunderbird tells of a draft late, if at all, and the one that it replaces can even the counts.
  * @param {Header} draft @returns {Promise<Change>}
  */
 async function onceListed({ id, folder, headerMessageId: messageId }) {
   const folderId = folder?.id ?? "";
-  const isListed = async () => (await listAll(folderId, { messageId })).some((it) => it.id === id);
-  await eventually(isListed, DRAFT_MS).catch(() => {}); // The folder may be gone.
-  return { kind: "touched", folderId };
+  const listed = async () => (await listAll(folderId, { messageId })).find((it) => it.id === id);
+  const now = await eventually(listed, DRAFT_MS).catch(() => {}); // The folder may be gone.
+  return now ? { kind: "arrived", message: entryOf(now) } : { kind: "touched", folderId };
 }
 
 /** @param {messenger.folders.MailFolder | null} before @param {messenger.folders.MailFolder | null} after */

@@ -206,8 +206,12 @@ def test_a_draft_that_was_just_saved_is_in_the_next_search(profile, client, word
         await messenger.compose.saveMessage(tab, { mode: "draft" })"""
     tab = profile.background.eval(begin, sender=sender)
     for subject in (f"{word} one", f"{word} two"):
+        cursor = profile.bridge.call("journal")["cursor"]
         profile.background.eval(save, tab=tab, subject=subject)
         assert subject in subjects(client, query=word)
+        # By name: on IMAP the old draft comes back for a moment, and the counts then agree.
+        events = profile.bridge.call("journal", {"cursor": cursor})["events"]
+        assert subject in [it["message"]["subject"] for it in events if it["kind"] == "arrived"]
 
 
 @pytest.mark.promise("P7")
