@@ -5,7 +5,7 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,12 @@ def remove(path: Path) -> None:
 def lock(path: Path) -> FileLock:
     """Excludes other threads too, and ends with the process that holds it."""
     return FileLock(path, mode=0o600)
+
+
+def _close(connection: sqlite3.Connection, turn: AbstractContextManager[bool]) -> None:
+    """Also run at exit, beside the daemon threads. Closing under one's statement crashes Python."""
+    with turn:
+        connection.close()
 
 
 class Database:
@@ -71,7 +77,7 @@ class Database:
         self._connection = sqlite3.connect(
             name, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
         )
-        self.close = weakref.finalize(self, self._connection.close)
+        self.close = weakref.finalize(self, _close, self._connection, self._turn)
         found = self.value("PRAGMA user_version")
         if found > version:
             raise Failure(
