@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from mcp_types import CallToolResult, Tool
 
 ANSWER_SECONDS = 120
+CRASH = "Fatal Python error"  # In the log: the MCP client keeps the exit status to itself.
 
 
 class ToolFailure(Exception):
@@ -84,7 +85,10 @@ class Agent:
         self.closed = False
         self._trace = trace or Trace()
         server = StdioServerParameters(
-            command=command[0], args=list(command[1:]), env=dict(env), cwd=env["HOME"]
+            command=command[0],
+            args=list(command[1:]),
+            env={**env, "PYTHONFAULTHANDLER": "1"},
+            cwd=env["HOME"],
         )
         earlier = set(psutil.Process().children())
         with ExitStack() as stack:
@@ -132,8 +136,14 @@ class Agent:
         return {tool.name: tool for tool in self._portal.call(self.client.list_tools).tools}
 
     def close(self) -> None:
+        """Raises HarnessError if the server has crashed, even as it ended."""
+        if self.closed:
+            return
         self._open.close()
         self.closed = True
+        _, crash, stacks = self.log.read_text(errors="replace").partition(CRASH)
+        if crash:
+            raise HarnessError(f"The server crashed. {crash}{stacks}")
 
     def __enter__(self) -> Self:
         return self

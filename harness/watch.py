@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Container
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
@@ -118,10 +118,15 @@ class Watch:
         if sandbox.closed:
             return
         self._thaw()
-        # A server that is left running goes on indexing, and takes the journal's events.
-        for agent in sandbox.agents[self._first_agent :]:
-            if agent not in shared:
-                agent.close()
+        with ExitStack() as steps:  # Last first, and all of them even if a server has crashed.
+            steps.callback(self._reset)
+            # A server that is left running goes on indexing, and takes the journal's events.
+            for agent in sandbox.agents[self._first_agent :]:
+                if agent not in shared:
+                    steps.callback(agent.close)
+
+    def _reset(self) -> None:
+        sandbox = self.sandbox
         sandbox.trap.refusal = None
         sandbox.clock.reset()
         if not sandbox.thunderbird.running:

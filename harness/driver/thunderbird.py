@@ -68,12 +68,13 @@ class Thunderbird:
         port_file.unlink(missing_ok=True)
         argv = [str(self.build.binary), "--no-remote", "--marionette"]
         argv += ["--profile", str(self.profile)]
-        self._process = self._enclosure.spawn(argv, self.log.name, self.env)
+        self._process = process = self._enclosure.spawn(argv, self.log.name, self.env)
 
         def port() -> str:
-            if not self.running:
-                last_words = self.log.read_text(errors="replace")[-2000:]
-                raise HarnessError(f"Thunderbird ended as it started:\n{last_words}")
+            if (status := process.poll()) is not None:
+                how = f"status {status}" if status >= 0 else f"signal {-status}"
+                last_words = self.log.read_text(errors="replace")[-2000:] or "Its log is empty."
+                raise HarnessError(f"Thunderbird ended as it started, with {how}:\n{last_words}")
             return port_file.read_text().strip() if port_file.exists() else ""
 
         number = int(wait_for(port, "Thunderbird to start", 2 * PATIENCE))

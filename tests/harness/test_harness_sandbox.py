@@ -2,6 +2,7 @@
 
 import mailbox
 import os
+import signal
 import subprocess
 from contextlib import closing
 from pathlib import Path
@@ -10,7 +11,10 @@ import psutil
 import pytest
 
 from harness import HarnessError, Sandbox, ScriptError, letter, wait_for
+from harness.driver.enclosure import Enclosure
 from harness.driver.keeper import alive
+from harness.driver.programs import Build
+from harness.driver.thunderbird import Thunderbird
 from harness.watch import Watch
 from tests.smoke.common import unique
 
@@ -179,3 +183,29 @@ def test_tidying_ends_only_the_servers_that_the_check_started_for_itself(sandbox
             own = sandbox.agent()
             watch.tidy([shared])
             assert [it.alive for it in (of_a_module, shared, own)] == [True, True, False]
+
+
+def test_a_server_that_crashed_is_reported_once_and_the_tidying_is_done(sandbox):
+    watch = Watch(sandbox)
+    sound, crashing = sandbox.agent(), sandbox.agent()
+    sandbox.trap.refusal = "550 No"
+    crashing.process.send_signal(signal.SIGSEGV)
+    wait_for(lambda: not alive(crashing.process))
+    with pytest.raises(HarnessError, match=r"(?s)server crashed.*Segmentation fault.*server\.py"):
+        watch.tidy()
+    assert (sound.closed, crashing.closed, sandbox.trap.refusal) == (True, True, None)
+    crashing.close()
+
+
+@pytest.mark.parametrize(
+    ("script", "told"),
+    [
+        ("echo No display; exit 3", "status 3:\nNo display"),
+        ("kill -9 $$", "signal 9:\nIts log is empty"),
+    ],
+)
+def test_a_thunderbird_that_ends_as_it_starts_says_how(tmp_path, script, told):
+    (program := tmp_path / "thunderbird").write_text(f"#!/bin/sh\n{script}\n")
+    program.chmod(0o700)
+    with closing(Enclosure()) as enclosure, pytest.raises(HarnessError, match=told):
+        Thunderbird(enclosure, Build(program, "0"), {}).start()
