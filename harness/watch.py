@@ -18,6 +18,7 @@ from harness.trap import Connection
 from harness.waiting import wait_for
 
 MAX_EVIDENCE_CHARACTERS = 6000
+LAST_AGENT_STEPS = 4  # Two calls and their answers.
 # Local, at the top, and named with eight random hex digits, so that no other check can mean them.
 THROWAWAY_FOLDERS = """
 MailServices.accounts.accounts
@@ -39,9 +40,11 @@ class Watch:
         self._judged = False
         self._errors: list[str] = []
         self._last_evidence: dict[str, str] | None = None
-        if os.environ.get("HARNESS_RESULTS"):  # Only a report can show a trace.
+        if os.environ.get("HARNESS_RESULTS"):  # Only a report can show a whole trace.
             sandbox.keep_journal()
             sandbox.trace.begin(source_of(sandbox))
+        else:
+            sandbox.trace.begin()
 
     def see_out(self) -> None:
         """For a sandbox that the check itself closes: its errors must not go with it."""
@@ -80,6 +83,8 @@ class Watch:
         steps = self.sandbox.trace.steps()
         if changes := [step.title for step in steps if step.who == MAILBOX]:
             texts["How the mailbox changed"] = "\n".join(changes)[-MAX_EVIDENCE_CHARACTERS:]
+        calls = [step.shown(0) for step in steps if step.who == "agent"][-LAST_AGENT_STEPS:]
+        texts["The agent's last calls"] = "\n".join(f"{c['title']}: {c['detail']}" for c in calls)
         with suppress(HarnessError, OSError, psutil.Error):
             texts["Thunderbird's console"] = self._news(self.sandbox.thunderbird.log)
             texts["The server's log"] = "".join(self._news(a.log) for a in self.sandbox.agents)

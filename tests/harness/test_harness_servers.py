@@ -58,6 +58,15 @@ def test_what_dovecot_says_is_among_a_failure_s_evidence(sandbox):
     wait_for(lambda: "user=<robin>" in watch.evidence()["Dovecot's log"])
 
 
+def test_the_agent_s_last_answers_are_among_a_failure_s_evidence(sandbox, agent):
+    watch = Watch(sandbox)
+    for query in ("avocet", "bittern", "curlew"):
+        agent.call("search_messages", query=query)
+    said = watch.evidence()["The agent's last calls"]
+    assert ["avocet" in said, "bittern" in said, "curlew" in said] == [False, True, True]
+    assert said.count("notSearched") == 2
+
+
 def test_the_imap_server_goes_away_and_comes_back(sandbox):
     imap, message = sandbox.imap, letter("After the outage")
     imap.stop()
