@@ -155,6 +155,13 @@ def test_imap_says_what_it_could_not_search(sandbox, searcher, word):
         assert "heron" in searcher.call("get_message", message_id=row["id"])["messages"][0]["body"]
     finally:
         sandbox.background.eval(allow, account=sandbox.imap.account, on=True)
+
+    def asks_the_server():
+        found = searcher.call("search_messages", query="heron", folder=fetched)
+        return "server_not_answering" not in gaps(found)
+
+    # After another check's outage, the shared server leaves the account alone for some seconds.
+    wait_for(asks_the_server, "the account to be tried again")
     assert subjects(searcher, query="heron", folder=fetched) == [f"About {word}"]
     assert sandbox.imap.messages(word) == {mail.message_id: set()}
 
