@@ -93,6 +93,9 @@ def test_the_add_on_throws(sandbox):
     # A rejection that nothing handles, inside one of the add-on's own modules.
     sandbox.background.eval("void (await import('/bridge/start.js')).startBridge(null)")
     wait_for(lambda: "bridge/start.js" in sandbox.thunderbird.log.read_text())
+    # The harness hears of it from the main process's console, which is told later than the log.
+    heard = "Services.console.getMessageArray().some((it) => it.message.includes('/start.js'))"
+    wait_for(lambda: sandbox.chrome(heard))
 
 def test_something_calls_the_outgoing_server(sandbox):
     with sandbox.connect(sandbox.trap.port) as line:
