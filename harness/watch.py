@@ -83,7 +83,8 @@ class Watch:
         steps = self.sandbox.trace.steps()
         if changes := [step.title for step in steps if step.who == MAILBOX]:
             texts["How the mailbox changed"] = "\n".join(changes)[-MAX_EVIDENCE_CHARACTERS:]
-        calls = [step.shown(0) for step in steps if step.who == "agent"][-LAST_AGENT_STEPS:]
+        last = [step for step in steps if step.who == "agent"][-LAST_AGENT_STEPS:]
+        calls = (step.shown(0) for step in last)
         texts["The agent's last calls"] = "\n".join(f"{c['title']}: {c['detail']}" for c in calls)
         with suppress(HarnessError, OSError, psutil.Error):
             texts["Thunderbird's console"] = self._news(self.sandbox.thunderbird.log)
