@@ -158,10 +158,11 @@ def test_imap_says_what_it_could_not_search(sandbox, searcher, word):
 
     def asks_the_server():
         found = searcher.call("search_messages", query="heron", folder=fetched)
-        return "server_not_answering" not in gaps(found)
+        return "server_not_answering" not in gaps(found) and found
 
     # After another check's outage, the shared server leaves the account alone for some seconds.
-    wait_for(asks_the_server, "the account to be tried again")
+    first = wait_for(asks_the_server, "the account to be tried again")
+    assert [row["subject"] for row in first["messages"]] == [f"About {word}"]
     assert subjects(searcher, query="heron", folder=fetched) == [f"About {word}"]
     assert sandbox.imap.messages(word) == {mail.message_id: set()}
 
