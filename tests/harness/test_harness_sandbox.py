@@ -191,7 +191,8 @@ def test_a_server_that_crashed_is_reported_once_and_the_tidying_is_done(sandbox)
     sandbox.trap.refusal = "550 No"
     crashing.process.send_signal(signal.SIGSEGV)
     wait_for(lambda: not alive(crashing.process))
-    with pytest.raises(HarnessError, match=r"(?s)server crashed.*Segmentation fault.*server\.py"):
+    # Python's dump of the stacks can break off at any thread that is still running.
+    with pytest.raises(HarnessError, match=r"(?s)server crashed.*Segmentation fault.*call first"):
         watch.tidy()
     assert (sound.closed, crashing.closed, sandbox.trap.refusal) == (True, True, None)
     crashing.close()
