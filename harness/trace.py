@@ -51,7 +51,7 @@ class Trace:
     """It notes nothing outside `begin` and `end`."""
 
     def __init__(self) -> None:
-        self.on = False
+        self._on = self.wants_pictures = False
         self.dropped = 0
         self._steps: deque[Step] = deque(maxlen=MAX_STEPS)
         self._pictured: deque[Step] = deque()
@@ -59,23 +59,25 @@ class Trace:
         self._turn = threading.Lock()
         self._over = threading.Event()
 
-    def begin(self, *sources: Source) -> None:
+    def begin(self, *sources: Source, pictures: bool = False) -> None:
         self.end()
         with self._turn:
-            self.on, self._sources, self._over = True, list(sources), threading.Event()
+            self._on, self._sources, self._over = True, list(sources), threading.Event()
+            self.wants_pictures = pictures
         threading.Thread(target=self._keep_looking, args=[self._over], daemon=True).start()
 
     def end(self) -> None:
         with self._turn:
             self._over.set()
-            self.on, self.dropped, self._sources = False, 0, []
+            self._on, self.dropped, self._sources = False, 0, []
+            self.wants_pictures = False
             self._steps.clear()
             self._pictured.clear()
 
     def note(self, *steps: Step) -> None:
         """The sources are asked first, so that their news comes before these steps."""
         with self._turn:
-            if self.on:
+            if self._on:
                 for step in [*(new for source in self._sources for new in source()), *steps]:
                     self._add(step)
 

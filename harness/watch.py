@@ -42,7 +42,7 @@ class Watch:
         self._last_evidence: dict[str, str] | None = None
         if os.environ.get("HARNESS_RESULTS"):  # Only a report can show a whole trace.
             sandbox.keep_journal()
-            sandbox.trace.begin(source_of(sandbox))
+            sandbox.trace.begin(source_of(sandbox), pictures=True)
         else:
             sandbox.trace.begin()
 
@@ -96,7 +96,7 @@ class Watch:
         return texts
 
     def picture_the_end(self) -> None:
-        if self.sandbox.trace.on and not self._last_evidence:
+        if self.sandbox.trace.wants_pictures and not self._last_evidence:
             picture = self.sandbox.screen.grab()
             self.sandbox.trace.note(Step("harness", "The screen at the end", picture=picture))
 

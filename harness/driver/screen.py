@@ -56,7 +56,7 @@ class Screen:
         self.xdotool("mousemove", x + 1, y, "mousemove", x, y)
 
     def click(self, x: int, y: int, button: str = "left", what: str = "") -> None:
-        if self._trace.on:
+        if self._trace.wants_pictures:
             title = f"{button.capitalize()} click on {what or (x, y)}"
             self._trace.note(Step("person", title, picture=self.grab(), point=(x, y)))
         self.xdotool("mousemove", x, y, "click", "--delay", 1, BUTTONS[button])
