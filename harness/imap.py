@@ -97,6 +97,7 @@ class ImapAccount:
         self._enclosure, self._call, self._user = enclosure, thunderbird.call, owner["user"]
         self.port, self._seeder = port, seeder
         self._used: set[str] = set()
+        self.was_cut_off = False
         self.account: str = self._call("network.addImapAccount", port, PASSWORD, owner)
         self._counts = self._count()
         self.sync()
@@ -282,6 +283,7 @@ class Imap(ImapAccount):
 
     def stop(self) -> None:
         """Kill the server, which drops every connection."""
+        self.was_cut_off = True
         if self._server:
             workers = psutil.Process(self._server.pid).children(recursive=True)
             os.killpg(self._server.pid, signal.SIGKILL)

@@ -1,6 +1,7 @@
 """One check's use of a sandbox: what it broke, the evidence for that, and the tidying after."""
 
 import os
+import secrets
 from collections.abc import Container
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -11,6 +12,8 @@ import psutil
 from harness.agent import Agent
 from harness.driver.profile import ADDON_ID
 from harness.errors import HarnessError, ScriptError
+from harness.imap import ImapAccount
+from harness.letters import letter
 from harness.sandbox import Sandbox
 from harness.sources import MAILBOX, source_of
 from harness.trace import Step
@@ -117,6 +120,18 @@ class Watch:
         asking = sandbox.connection_file.exists() and sandbox.background.eval("desk.waiting()")
         return sandbox.thunderbird.call("windows.tidy") and not asking
 
+    def _await_new_mail(self, account: ImapAccount) -> None:
+        """A server that has met an outage leaves the account alone for some seconds."""
+        account.was_cut_off = False
+        word = f"w{secrets.token_hex(4)}x"
+        folder = account.add("AfterOutages", letter("After an outage", word))
+
+        def finds(agent: Agent) -> bool:
+            return bool(agent.call("search_messages", query=word, folder=folder)["messages"])
+
+        running = [agent for agent in self.sandbox.agents if agent.alive]
+        wait_for(lambda: all(map(finds, running)), "mail to be read again after the outage")
+
     def tidy(self, shared: Container[Agent] = ()) -> None:
         """Leave the sandbox as the next check expects it. Settings are the check's own."""
         sandbox = self.sandbox
@@ -146,6 +161,9 @@ class Watch:
         sandbox.user.theme("default")
         if extra := self._granted() - self._permissions:
             sandbox.revoke(*extra)
+        for account in sandbox.imap_accounts:
+            if account.was_cut_off:
+                self._await_new_mail(account)
         # Every listing and snapshot walks every folder, so those left behind slow all later checks.
         for folder in [] if self._folders is None else self._throwaway_folders() - self._folders:
             with suppress(ScriptError):  # One that Thunderbird is busy with only costs time.

@@ -61,6 +61,7 @@ class Gmail(ImapAccount):
 
     def stop(self) -> None:
         """Drop every connection, and refuse new ones. The mail is kept."""
+        self.was_cut_off = True
 
         async def hang_up(server: asyncio.Server) -> None:
             server.close()

@@ -23,7 +23,7 @@ from harness.driver.screen import Screen
 from harness.driver.thunderbird import Thunderbird
 from harness.errors import HarnessError
 from harness.gmail import Gmail
-from harness.imap import Imap
+from harness.imap import Imap, ImapAccount
 from harness.page import Page
 from harness.pop import Pop
 from harness.rules import Rules
@@ -196,9 +196,16 @@ class Sandbox:
         """By `web`, which this does not start."""
         return self._web.requests if self._web else []
 
+    @property
+    def imap_accounts(self) -> list[ImapAccount]:
+        """Those that have been added."""
+        return [account for account in (self._imap, self._gmail) if account]
+
     def set_offline(self, offline: bool) -> None:
         """Thunderbird's Work Offline."""
         self.thunderbird.call("network.setOffline", offline)
+        for account in self.imap_accounts:
+            account.was_cut_off |= offline
 
     def reset_servers(self) -> None:
         self.set_offline(False)

@@ -1,5 +1,7 @@
 """The sandbox's IMAP account and HTTPS endpoint."""
 
+from functools import partial
+
 import pytest
 
 from harness import letter, wait_for
@@ -74,6 +76,19 @@ def test_the_imap_server_goes_away_and_comes_back(sandbox):
         imap.client()
     imap.start()
     assert imap.add("INBOX", message) == sandbox.snapshot().find(message).folder
+
+
+def test_no_outage_lasts_into_the_next_check(new_sandbox):
+    sandbox = new_sandbox(sample=False)
+    imap, agent = sandbox.imap, sandbox.agent(env={"DRAFTSAFE_INDEX": "off"})
+    sandbox.seeder.keep_only_headers(imap.folder("Far"))
+    for word, outage in {"avocet": partial(sandbox.set_offline, True), "snipe": imap.stop}.items():
+        watch = Watch(sandbox)
+        search = {"query": word, "folder": imap.add("Far", letter("A bird", word))}
+        outage()
+        assert agent.call("search_messages", **search)["total"] == 0
+        watch.tidy()
+        assert agent.call("search_messages", **search)["total"] == 1
 
 
 def test_the_https_endpoint_is_trusted_and_records_requests(sandbox):

@@ -155,14 +155,6 @@ def test_imap_says_what_it_could_not_search(sandbox, searcher, word):
         assert "heron" in searcher.call("get_message", message_id=row["id"])["messages"][0]["body"]
     finally:
         sandbox.background.eval(allow, account=sandbox.imap.account, on=True)
-
-    def asks_the_server():
-        found = searcher.call("search_messages", query="heron", folder=fetched)
-        return "server_not_answering" not in gaps(found) and found
-
-    # After another check's outage, the shared server leaves the account alone for some seconds.
-    first = wait_for(asks_the_server, "the account to be tried again")
-    assert [row["subject"] for row in first["messages"]] == [f"About {word}"]
     assert subjects(searcher, query="heron", folder=fetched) == [f"About {word}"]
     assert sandbox.imap.messages(word) == {mail.message_id: set()}
 
