@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import Sandbox, letter
+from harness import Sandbox, letter, wait_for
 from harness.driver.profile import ADDON_ID
 from tests.smoke.asking import ACCOUNT_KINDS
 from tests.smoke.common import unique
@@ -32,8 +32,15 @@ def shrinking(sandbox, kind="local"):
     """A folder of three messages, two of which leave when it is next listed."""
     store, name = sandbox.imap if kind == "imap" else sandbox.seeder, unique("Shelf")
     mail = [letter(unique("Note ")) for _ in range(3)]
+    cursor = sandbox.bridge.call("journal")["cursor"]
     folder = store.add(name, *mail)
-    sandbox.bridge.call("journal")  # The add-on has then dealt with their arrival.
+
+    def arrivals():
+        events = sandbox.bridge.call("journal", {"cursor": cursor})["events"]
+        return {it["message"]["messageId"] for it in events if it["kind"] == "arrived"}
+
+    # Thunderbird tells of new mail a little later, and reads the headers for that too.
+    wait_for(lambda: arrivals() >= {it.message_id for it in mail}, "the add-on to hear of the mail")
     sandbox.chrome(LOSE_THE_REST, addon=ADDON_ID, name=name)
     return folder, mail[0]
 
