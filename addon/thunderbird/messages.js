@@ -10,7 +10,7 @@ import { folderNamed } from "./folders.js";
 /** @typedef {messenger.messages.MessageList} Page */
 
 const MAX_DATE_MS = 8.64e15; // Past this a Date is invalid, and Thunderbird throws on it.
-const [LOOK_MS, PAGE_MS] = [1_000, 60_000];
+const [LOOK_MS, PLAIN_MS, PAGE_MS] = [1_000, 4_000, 60_000];
 
 export const canSaveDetails = () => "saveMessage" in messenger.messages;
 export const seen = new SeenHeaders();
@@ -22,8 +22,8 @@ export async function headerOf(number) {
 }
 
 /** Thunderbird never ends a list whose folder is renamed or compacted meanwhile. @param {Promise<Page>} page @param {string} [folderId] */
-async function awaited(page, folderId) {
-  for (let waited = 0; waited < PAGE_MS; waited += LOOK_MS) {
+async function awaited(page, folderId, ms = PAGE_MS) {
+  for (let waited = 0; waited < ms; waited += LOOK_MS) {
     const came = await within(page, LOOK_MS).catch(() => null);
     if (came && came !== LATE) return { ...came, messages: came.messages.filter(isThere) };
     if (folderId && !(await folderNamed(folderId))) break;
@@ -58,7 +58,7 @@ export async function abandon(id) {
 /** It may reach a second beyond the dates. @param {string} folderId @param {import("../mail/messages.js").Narrowing} narrowing */
 export function firstPage(folderId, { after, before, messageId }) {
   if (after === undefined && before === undefined && !messageId) {
-    return awaited(messenger.messages.list(folderId), folderId);
+    return awaited(messenger.messages.list(folderId), folderId, PLAIN_MS); // It is filled in one turn.
   }
   const at = (/** @type {number} */ ms) =>
     new Date(Math.max(-MAX_DATE_MS, Math.min(ms, MAX_DATE_MS)));
