@@ -72,6 +72,18 @@ def test_such_a_folder_is_named_until_it_is_opened(sandbox, agent, filled, word,
         agent.close()
 
 
+def test_one_that_is_lost_between_listing_and_reading_holds_up_no_search(sandbox, filled, word):
+    agent, dated = sandbox.agent(env={"DRAFTSAFE_INDEX": "off"}), partial(letter, date=QUIET_DAY)
+    lost, _ = filled(dated("Lost", word)), filled(dated("Sound", word))
+    assert agent.call("search_messages", folder=lost, flagged=True)["total"] == 0  # Only lists.
+    sandbox.seeder.lose_summary(lost)
+    found = agent.call("search_messages", query=word, **QUIET_WEEK)
+    assert (subjects(found), failed(found)) == (["Sound"], [lost])
+    sandbox.seeder.rebuild_summary(lost)
+    found = agent.call("search_messages", query=word, **QUIET_WEEK)
+    assert (subjects(found), failed(found)) == (["Lost", "Sound"], [])
+
+
 @pytest.mark.release
 def test_an_id_outlasts_a_summary_that_was_lost_while_thunderbird_was_closed(new_sandbox, word):
     sandbox = new_sandbox(sample=False)

@@ -1,12 +1,11 @@
 """A folder loses its summary after it was listed and before it was read. Nothing tells of that."""
 
-from contextlib import suppress
-
 import pytest
 
 from draftsafe.bridge import Failure
 from draftsafe.index import Mailbox
 from draftsafe.index.model.query import Criteria
+from draftsafe.index.services import coverage
 from draftsafe.index.services.matches import Matches
 from harness import letter, wait_for
 from tests.unit.fake_thunderbird import FakeThunderbird
@@ -31,8 +30,6 @@ def mailbox(thunderbird, tmp_path):
 
 
 def test_the_index_goes_on_without_it_and_reads_it_once_it_is_mended(thunderbird, mailbox):
-    with suppress(Failure):
-        mailbox.build()
     status = build(mailbox).status()
     assert (status["state"], status["indexed"], status["total"]) == ("ready", 1, 2)
     assert "cannot list a://Lost." in status["problem"]
@@ -43,13 +40,12 @@ def test_the_index_goes_on_without_it_and_reads_it_once_it_is_mended(thunderbird
     assert (status["indexed"], "problem" in status) == (2, False)
 
 
-def test_only_the_search_that_comes_upon_it_fails(mailbox):
+def test_the_search_that_comes_upon_it_goes_on_and_names_it(mailbox):
     def search(view):
-        return list(Matches(view, Criteria(query="numbat")).everything())
+        hits = Matches(view, Criteria(query="numbat")).everything()
+        return len(hits), [gap["folders"] for gap in coverage.of_failed(view, view.tree.real)]
 
-    with pytest.raises(Failure, match="a://Lost has no summary"):
-        mailbox.consult(search)
-    assert len(mailbox.consult(search)) == 1
+    assert [mailbox.consult(search) for _ in range(2)] == [(1, [["a://Lost"]])] * 2
 
 
 def test_a_failure_of_the_build_does_not_hide_it(thunderbird, mailbox):

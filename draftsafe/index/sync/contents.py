@@ -39,13 +39,22 @@ class Start(bytes):
 
 def fetch(view: View, records: Sequence[Record], purpose: Purpose) -> Fetched:
     """By ID: the first of `records`, and as many more as one answer holds."""
+    unreadable = view.store.folder_states.unreadable()
     fetched: Fetched = {**outages.hopeless(view, records, by_name=purpose == "read")}
     if asked := [record for record in records if record.id not in fetched]:
         fetched |= _ask(view, asked, purpose)
     missed = [
         i for i, raw in fetched.items() if isinstance(raw, Failure) and raw.code == "not_found"
     ]
-    for message_id, record in records_of(view, missed, confirm=True).items() if missed else ():
+    if not missed:
+        return fetched
+    try:
+        found = records_of(view, missed, confirm=True)
+    except Failure:
+        if view.store.folder_states.unreadable() <= unreadable:
+            raise
+        return fetch(view, records, purpose)  # A folder has just lost its summary.
+    for message_id, record in found.items():
         fetched[message_id] = _ask(view, [record], purpose)[record.id]
     return fetched
 
@@ -153,12 +162,14 @@ def absorb(
     ours = [r for r in records if r.id in read and r.folder in view.tree.fetchable]
     documents = {r.id: d for r in ours if isinstance(d := read[r.id], Document)}
     failed = [r for r in ours if r.id not in documents and not outages.may_pass(fetched[r.id])]
+    unreadable = view.store.folder_states.unreadable()  # Their mail waits for them.
+    at_fault = [record for record in failed if record.folder not in unreadable]
     if not attachments:
         documents = _without_files(view, ours, documents)
     with view.catalog.db.writing():
         view.catalog.fill(documents)
         # One that was asked for by name fails offline too, which says nothing against it.
-        view.catalog.give_up(() if patient and not background else failed)
+        view.catalog.give_up(() if patient and not background else at_fault)
         view.store.folder_states.doubt({record.folder for record in failed})
     return read
 

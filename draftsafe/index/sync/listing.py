@@ -77,6 +77,14 @@ def counts(bridge: Bridge, folders: Iterable[Folder]) -> dict[str, Json]:
     return {item["id"]: item for item in bridge.call("folders", question)["folders"]}
 
 
+def notice_lost(store: Store, bridge: Bridge, folder: Folder) -> None:
+    """For one whose listing has failed. Nothing else tells of a lost summary."""
+    if counts(bridge, [folder]).get(folder.id, {}).get("unreadable"):
+        store.folder_states.change(folder.key, due=Due.FAILED, page=None, total=UNREADABLE)
+    else:
+        store.folder_states.doubt([folder.key])
+
+
 def notice_mended(store: Store, bridge: Bridge, folders: Sequence[Folder]) -> None:
     """Thunderbird tells of a rebuilt summary only if the folder's count has changed."""
     if asked := _among(folders, store.folder_states.unreadable()):

@@ -125,8 +125,7 @@ def _dated(view: View, folder: Folder, copies: Iterable[Copy]) -> Iterator[Entry
                 if failure.code == "not_found" and "folderId" in question:
                     return
                 if failure.code == "failed":
-                    # Nothing tells of a lost summary. The folder's next count finds it out.
-                    view.store.folder_states.doubt([folder.key])
+                    listing.notice_lost(view.store, view.bridge, folder)
                 raise
             entries = map(Entry.read, page["messages"])
             yield from (entry for entry in entries if described(entry).stamp in wanted)
