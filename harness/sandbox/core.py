@@ -209,10 +209,11 @@ class Sandbox:
 
     def reset_servers(self) -> None:
         self.set_offline(False)
-        for account in (self._imap, self._gmail):
-            if account:
-                account.start()
-                account.catch_up()
+        for account in self.imap_accounts:
+            account.start()
+            account.catch_up()
+            if account.was_cut_off:  # A refused fetch can leave a message's cache entry open.
+                self.chrome("Services.cache2.clear()")
         if self._web:
             self._web.reset()
             self.chrome("Services.cookies.removeAll()")
