@@ -23,7 +23,7 @@ from harness.driver.screen import Screen
 from harness.driver.thunderbird import Thunderbird
 from harness.errors import HarnessError
 from harness.gmail import Gmail
-from harness.imap import Imap, ImapAccount
+from harness.imap import Imap
 from harness.page import Page
 from harness.pop import Pop
 from harness.rules import Rules
@@ -197,7 +197,7 @@ class Sandbox:
         return self._web.requests if self._web else []
 
     @property
-    def imap_accounts(self) -> list[ImapAccount]:
+    def imap_accounts(self) -> list[Imap | Gmail]:
         """Those that have been added."""
         return [account for account in (self._imap, self._gmail) if account]
 
