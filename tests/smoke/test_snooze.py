@@ -93,8 +93,15 @@ def test_the_message_view_snoozes_and_the_toolbar_returns_it(sandbox):
     message = seeded(sandbox, folder)
     sandbox.user.show(message)
     sandbox.user.click(BUTTON)
-    picker(sandbox).click("#tomorrowMorning")
-    wait_for(lambda: message.subject in waiting(sandbox))
+    page = picker(sandbox)
+    assert page.text("#about") == message.subject
+    page.click("#tomorrowMorning")
+
+    def scene():
+        shows = page.text() if page.is_open else "It has closed."
+        return f"The picker: {shows}\nThe mail: {place(sandbox, message)}\n{overview(sandbox)}"
+
+    wait_for(lambda: message.subject in waiting(sandbox), "the snooze", scene=scene)
     assert place(sandbox, message) == [("account2://Snoozed", True)]
 
     toolbar = sandbox.user.open_toolbar()
