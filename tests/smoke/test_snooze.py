@@ -98,7 +98,8 @@ def test_the_message_view_snoozes_and_the_toolbar_returns_it(sandbox):
     page.click("#tomorrowMorning")
 
     def scene():
-        shows = page.text() if page.is_open else "It has closed."
+        look = "[`At work: ${!!document.querySelector(':disabled')}`, document.body.innerText]"
+        shows = page.eval(look) if page.is_open else "It has closed."
         return f"The picker: {shows}\nThe mail: {place(sandbox, message)}\n{overview(sandbox)}"
 
     wait_for(lambda: message.subject in waiting(sandbox), "the snooze", scene=scene)
