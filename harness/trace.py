@@ -51,7 +51,7 @@ class Trace:
     """It notes nothing outside `begin` and `end`."""
 
     def __init__(self) -> None:
-        self._on = self.wants_pictures = False
+        self._on = False
         self.dropped = 0
         self._steps: deque[Step] = deque(maxlen=MAX_STEPS)
         self._pictured: deque[Step] = deque()
@@ -59,18 +59,22 @@ class Trace:
         self._turn = threading.Lock()
         self._over = threading.Event()
 
-    def begin(self, *sources: Source, pictures: bool = False) -> None:
+    @property
+    def wants_pictures(self) -> bool:
+        """Only a trace for a report has sources, and only a report shows pictures."""
+        return bool(self._sources)
+
+    def begin(self, *sources: Source) -> None:
         self.end()
         with self._turn:
             self._on, self._sources, self._over = True, list(sources), threading.Event()
-            self.wants_pictures = pictures
-        threading.Thread(target=self._keep_looking, args=[self._over], daemon=True).start()
+        if sources:
+            threading.Thread(target=self._keep_looking, args=[self._over], daemon=True).start()
 
     def end(self) -> None:
         with self._turn:
             self._over.set()
             self._on, self.dropped, self._sources = False, 0, []
-            self.wants_pictures = False
             self._steps.clear()
             self._pictured.clear()
 

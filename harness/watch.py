@@ -45,7 +45,7 @@ class Watch:
         self._last_evidence: dict[str, str] | None = None
         if os.environ.get("HARNESS_RESULTS"):  # Only a report can show a whole trace.
             sandbox.keep_journal()
-            sandbox.trace.begin(source_of(sandbox), pictures=True)
+            sandbox.trace.begin(source_of(sandbox))
         else:
             sandbox.trace.begin()
 
