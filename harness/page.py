@@ -9,8 +9,11 @@ from harness.driver.thunderbird import Thunderbird, as_functions
 from harness.errors import PageGone
 from harness.waiting import PATIENCE, wait_for
 
-# Null until the element is laid out, in view and not covered.
+# Null until the element is laid out, in view and not covered. A popup grows to its page a moment
+# late, up to 600 px, and that would undo the scrolling between the pointer's arrival and the press.
 CENTRE = """
+const isPopup = globalThis.messenger?.extension.getViews({ type: "popup" }).includes(window);
+if (isPopup && innerHeight < Math.min(600, document.documentElement.scrollHeight) - 1) return null;
 const element = document.querySelector(selector);
 element?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
 const box = element?.getClientRects()[0];

@@ -5,6 +5,7 @@ import time
 import pytest
 
 from harness import HarnessError, ScriptError, letter, wait_for
+from harness.page import CENTRE
 
 
 @pytest.fixture
@@ -161,6 +162,20 @@ def test_text_is_read_from_rows_that_have_not_been_painted_yet(page):
         };
     """)
     assert page.text("div") == "Just added"
+
+
+@pytest.mark.parametrize("gap", [400, 900])
+def test_a_click_waits_for_a_popup_to_grow_to_its_page(sandbox, gap):
+    """A place found by scrolling the small popup is wrong once it has grown. A full one scrolls."""
+    popup = sandbox.user.open_toolbar()
+    popup.eval("document.body.innerHTML = '<div>Top</div><button>Far</button>'; return 0")
+    wait_for(lambda: popup.eval("innerHeight") < 200)
+    grow = f"document.querySelector('div').style.height = '{gap}px';"
+    assert popup.eval(grow + CENTRE, selector="button") is None
+    popup.eval("document.querySelector('button').onclick = () => (window.hit = true); return 0")
+    popup.click("button")
+    wait_for(lambda: popup.eval("window.hit"))
+    popup.close()
 
 
 def test_a_page_behind_a_modal_dialog_says_what_is_in_its_way(sandbox):
