@@ -16,7 +16,7 @@ REFUSALS = {
     *("forbidden", "conflict", "unsupported", "busy"),
 }
 # How the server and the add-on word an exception that they did not expect.
-UNEXPECTED = re.compile("hit an unexpected|Thunderbird reported")
+UNEXPECTED = re.compile("(?:hit an unexpected|Thunderbird reported).{0,300}")
 # What a lived-in profile does have broken, in the words of the failure that it causes.
 BROKEN = re.compile("its summary is missing|downloaded only the start")
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -108,8 +108,10 @@ class Caller:
         self.latest.append(line)
         explained = outcome == "failed" and self.scene.life and BROKEN.search(whole)
         expected = outcome in {ACCEPTED, *REFUSALS} or explained
-        if not expected or UNEXPECTED.search(json.dumps(answer)):
-            self.faults.append(line)
+        # The words at fault may stand far past the part of the answer that the line keeps.
+        words = sorted(set(UNEXPECTED.findall(json.dumps(answer))))
+        if not expected or words:
+            self.faults.append("\n  It says: ".join([line, *words]))
         if SECRET in whole or self.scene.sandbox.bridge.token in whole:
             self.leaks.append(line)
         if target.kind == "tool" and any(it in whole for it in WITHHELD):
