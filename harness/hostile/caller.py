@@ -9,6 +9,7 @@ from typing import Any
 from harness.hostile.arguments import Twist, bend, fill, random_form, simple_forms, variants
 from harness.hostile.scene import SECRET, WITHHELD, Scene
 from harness.hostile.targets import Target, find_targets
+from harness.sandbox import Sandbox
 
 # Nothing is broken in a plain scene, so no call has a reason to end with another code.
 REFUSALS = {
@@ -17,6 +18,10 @@ REFUSALS = {
 }
 # How the server and the add-on word an exception that they did not expect.
 UNEXPECTED = re.compile("(?:hit an unexpected|Thunderbird reported).{0,300}")
+# How the add-on words a move whose end it did not see. A filter can file the mail as it arrives.
+UNSEEN = "Thunderbird reported the move"
+ONLY_FILTERED_IS_UNSEEN = """(await desk.planOf(id)).items.every(
+    ({ reason, cautions }) => reason !== "notSeen" || cautions.includes("filtered"))"""
 # What a lived-in profile does have broken, in the words of the failure that it causes.
 BROKEN = re.compile("its summary is missing|downloaded only the start")
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -109,7 +114,7 @@ class Caller:
         explained = outcome == "failed" and self.scene.life and BROKEN.search(whole)
         expected = outcome in {ACCEPTED, *REFUSALS} or explained
         # The words at fault may stand far past the part of the answer that the line keeps.
-        words = sorted(set(UNEXPECTED.findall(json.dumps(answer))))
+        words = unexpected_words(self.scene.sandbox, answer)
         if not expected or words:
             self.faults.append("\n  It says: ".join([line, *words]))
         if SECRET in whole or self.scene.sandbox.bridge.token in whole:
@@ -144,6 +149,14 @@ class Caller:
             + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
             for name, counts in rows
         )
+
+
+def unexpected_words(sandbox: Sandbox, answer: dict[str, Any]) -> list[str]:
+    """An unseen move is expected only of mail that the plan said a filter would touch."""
+    text = json.dumps(answer)
+    if UNSEEN in text and sandbox.background.eval(ONLY_FILTERED_IS_UNSEEN, id=answer["requestId"]):
+        text = text.replace(UNSEEN, "")
+    return sorted(set(UNEXPECTED.findall(text)))
 
 
 def outcome_of(answer: dict[str, Any]) -> str:

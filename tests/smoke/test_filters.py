@@ -3,6 +3,7 @@
 import pytest
 
 from harness import letter, wait_for
+from harness.hostile.caller import unexpected_words
 from harness.rules import DELETE, MARK_READ, STOP, add_tag, copy_to, forward, move_to, reply_with
 from tests.smoke.asking import Shelf, shown, undo
 from tests.smoke.common import unique
@@ -288,3 +289,37 @@ def test_snooze_warns_before_its_return_sets_off_a_filter(sandbox, agent, word):
     wait_for(lambda: sandbox.pages(picker) or sandbox.background.eval(snoozed), "Snooze")
     assert not sandbox.background.eval(snoozed)
     assert name in wait_for(lambda: sandbox.page(picker).text("#rules"), "the warning")
+
+
+@pytest.mark.release
+@pytest.mark.parametrize("foreseen", [True, False])
+def test_mail_that_a_filter_files_as_it_arrives_is_unconfirmed_with_that_hint(
+    sandbox, agent, remote, word, foreseen
+):
+    filed, inbox = Shelf(sandbox, agent, "imap"), inbox_of(sandbox, agent, "imap")
+    ids = remote.add(message := letter(word))
+
+    def make_filter():
+        condition = f"AND (subject,contains,{word})"
+        sandbox.rules.filter(remote.account, unique("File "), condition, move_to(filed.id))
+
+    if foreseen:
+        make_filter()
+    asked = agent.start("request_cleanup", **move(ids, inbox.id))
+    assert ("may not stay" in shown(sandbox).text()) == foreseen
+    if not foreseen:
+        make_filter()
+    sandbox.user.allow()
+    result = asked.result()
+
+    assert list(sandbox.imap.messages(filed.name)) == [message.message_id]
+    assert outcomes(result) == {ids[0]: "unconfirmed"}
+    assert "wherever a filter may have put it" in result["items"][0]["reason"]
+    # The hostile agent's judge lets that pass only if the window told of the filter.
+    assert bool(unexpected_words(sandbox, result)) != foreseen
+
+    undo(sandbox, result)
+    assert list(sandbox.imap.messages(filed.name)) == [message.message_id]
+    assert (
+        "restored" not in agent.call("get_request_status", request_id=result["requestId"])["counts"]
+    )
