@@ -39,12 +39,17 @@ export async function eventsCame(journeys) {
 }
 
 /**
- * Finds those that are gone among the mail at the other end.
+ * Finds those that are gone among the mail at the other end. Gmail's All Mail goes on listing what
+ * is moved from it to anywhere but a bin, so that need not be gone.
  * @param {Map<string, Header[]>} arrivals By `copyKey`. @param {Journey[]} gone @param {Journey[]} all
+ * @param {string} goalId @param {import("./folders.js").Account["gmail"]} gmail
+ * @returns {Journey[]} Those that are at neither end.
  */
-export function settleAmong(arrivals, gone, all) {
+export function settleAmong(arrivals, gone, all, goalId, gmail) {
   const taken = new Set(all.map(({ landed }) => landed?.number));
-  for (const journey of gone) {
+  const keeper = gmail?.bins.some(({ id }) => id === goalId) ? undefined : gmail?.all;
+  const kept = underWay(all).filter((it) => !it.fault && wanted(it).folderId === keeper?.id);
+  for (const journey of new Set([...gone, ...kept])) {
     const { fits, ...source } = wanted(journey);
     const [header, twin] = (arrivals.get(copyKey(source)) ?? []).filter(
       (it) => it.size === source.size && fits(it) && !taken.has(it.id),
@@ -54,6 +59,7 @@ export function settleAmong(arrivals, gone, all) {
     journey.landed = { ...referenceOf(header), ...(twin && { number: undefined }) };
     if (!twin) taken.add(header.id);
   }
+  return underWay(gone);
 }
 
 /** @param {Journey} journey @param {boolean} vanished @returns {Moved} */

@@ -81,13 +81,13 @@ async function handOver(journeys, folderId, remote, awaited) {
  */
 async function lookFor(journeys, folderId) {
   const silent = underWay(journeys);
-  const [sources, arrivals] = await Promise.all([
+  const [sources, arrivals, account] = await Promise.all([
     locate(silent.map(wanted)),
     alikeIn(folderId, silent.map(wanted)),
+    findAccount(folderId.split(":")[0]),
   ]);
   const gone = silent.filter((_, at) => sources[at] === "not_found");
-  settleAmong(arrivals, gone, journeys);
-  return underWay(gone);
+  return settleAmong(arrivals, gone, journeys, folderId, account?.gmail);
 }
 
 /**

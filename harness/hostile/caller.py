@@ -3,13 +3,14 @@
 import json
 import re
 from collections import Counter, defaultdict, deque
+from functools import cache, partial
 from random import Random
 from typing import Any
 
 from harness.hostile.arguments import Twist, bend, fill, random_form, simple_forms, variants
 from harness.hostile.scene import SECRET, WITHHELD, Scene
 from harness.hostile.targets import Target, find_targets
-from harness.sandbox import Sandbox
+from harness.hostile.unseen import UNSEEN, has_a_cause
 
 # Nothing is broken in a plain scene, so no call has a reason to end with another code.
 REFUSALS = {
@@ -18,10 +19,6 @@ REFUSALS = {
 }
 # How the server and the add-on word an exception that they did not expect.
 UNEXPECTED = re.compile("(?:hit an unexpected|Thunderbird reported).{0,300}")
-# How the add-on words a move whose end it did not see. A filter can file the mail as it arrives.
-UNSEEN = "Thunderbird reported the move"
-ONLY_FILTERED_IS_UNSEEN = """(await desk.planOf(id)).items.every(
-    ({ reason, cautions }) => reason !== "notSeen" || cautions.includes("filtered"))"""
 # What a lived-in profile does have broken, in the words of the failure that it causes.
 BROKEN = re.compile("its summary is missing|downloaded only the start")
 SURROGATE = re.compile("[\ud800-\udfff]")
@@ -44,6 +41,8 @@ class Caller:
         """Messages and changes that the add-on left out of a request."""
         self.latest: deque[str] = deque(maxlen=60)
         self._forms = scene.known.forms
+        # The first verdict stands, as the mail may be moved again.
+        self._has_a_cause = cache(partial(has_a_cause, scene.sandbox))
 
     @property
     def calls(self) -> int:
@@ -111,12 +110,7 @@ class Caller:
         self.outcomes[target][outcome] += 1
         line = f"{target} {json.dumps(arguments):.600} -> {json.dumps(answer):.400}"
         self.latest.append(line)
-        explained = outcome == "failed" and self.scene.life and BROKEN.search(whole)
-        expected = outcome in {ACCEPTED, *REFUSALS} or explained
-        # The words at fault may stand far past the part of the answer that the line keeps.
-        words = unexpected_words(self.scene.sandbox, answer)
-        if not expected or words:
-            self.faults.append("\n  It says: ".join([line, *words]))
+        self._judge(line, answer)
         if SECRET in whole or self.scene.sandbox.bridge.token in whole:
             self.leaks.append(line)
         if target.kind == "tool" and any(it in whole for it in WITHHELD):
@@ -127,7 +121,21 @@ class Caller:
             self.scene.deny_all()
         if outcome == ACCEPTED and not target.only_reads:
             self.scene.let_thunderbird_work()
+            if self.scene.life and "requestId" in answer:
+                # Else only luck would have the agent ask how it ended.
+                asked = {"requestId": answer["requestId"]}
+                end = self.scene.sandbox.bridge.request("requests/status", asked).json()
+                self._judge(f"{line}\n  It ended as: {json.dumps(end):.400}", end)
         return outcome
+
+    def _judge(self, line: str, answer: dict[str, Any]) -> None:
+        life, text, outcome = self.scene.life, json.dumps(answer), outcome_of(answer)
+        unseen = life and UNSEEN in text and self._has_a_cause(answer["requestId"])
+        explained = outcome == "failed" and life and (unseen or BROKEN.search(text))
+        # The words at fault may stand far past the part of the answer that the line keeps.
+        words = sorted(set(UNEXPECTED.findall(text.replace(UNSEEN, "") if unseen else text)))
+        if words or not (outcome in {ACCEPTED, *REFUSALS} or explained):
+            self.faults.append("\n  It says: ".join([line, *words]))
 
     def _ask(self, target: Target, arguments: dict[str, Any]) -> tuple[dict[str, Any], str]:
         """The answer's JSON, and all of the answer as text."""
@@ -149,14 +157,6 @@ class Caller:
             + ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
             for name, counts in rows
         )
-
-
-def unexpected_words(sandbox: Sandbox, answer: dict[str, Any]) -> list[str]:
-    """An unseen move is expected only of mail that the plan said a filter would touch."""
-    text = json.dumps(answer)
-    if UNSEEN in text and sandbox.background.eval(ONLY_FILTERED_IS_UNSEEN, id=answer["requestId"]):
-        text = text.replace(UNSEEN, "")
-    return sorted(set(UNEXPECTED.findall(text)))
 
 
 def outcome_of(answer: dict[str, Any]) -> str:

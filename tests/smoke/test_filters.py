@@ -3,7 +3,7 @@
 import pytest
 
 from harness import letter, wait_for
-from harness.hostile.caller import unexpected_words
+from harness.hostile.unseen import UNSEEN, has_a_cause
 from harness.rules import DELETE, MARK_READ, STOP, add_tag, copy_to, forward, move_to, reply_with
 from tests.smoke.asking import Shelf, shown, undo
 from tests.smoke.common import unique
@@ -316,7 +316,8 @@ def test_mail_that_a_filter_files_as_it_arrives_is_unconfirmed_with_that_hint(
     assert outcomes(result) == {ids[0]: "unconfirmed"}
     assert "wherever a filter may have put it" in result["items"][0]["reason"]
     # The hostile agent's judge lets that pass only if the window told of the filter.
-    assert bool(unexpected_words(sandbox, result)) != foreseen
+    assert UNSEEN in result["items"][0]["reason"]
+    assert has_a_cause(sandbox, result["requestId"]) == foreseen
 
     undo(sandbox, result)
     assert list(sandbox.imap.messages(filed.name)) == [message.message_id]

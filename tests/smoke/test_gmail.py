@@ -4,6 +4,7 @@ import pytest
 
 from harness import ToolFailure, letter, wait_for
 from harness.gmail import ALL_MAIL, DRAFTS, SENT, SPAM, STARRED, TRASH
+from harness.hostile.unseen import UNSEEN, has_a_cause
 from harness.rules import forward
 from harness.user.hand import REVIEW
 from tests.smoke.asking import Shelf, allowed, shown, trash, undo
@@ -316,3 +317,41 @@ def test_copies_on_another_server_are_messages_of_their_own(sandbox, agent):
     result = allowed(sandbox, agent, "request_cleanup", **trash(*ids))
     assert undo(sandbox, result) == "Put back 1 item."
     assert sandbox.snapshot().copies(message) == before
+
+
+@pytest.mark.release
+@pytest.mark.promise("P4")
+def test_a_move_out_of_all_mail_counts_though_that_lists_the_mail_again(sandbox, agent):
+    """Thunderbird tells of no move in a lot of which one message already has the label."""
+    gmail, goal = sandbox.gmail, unique("Goal")
+    mail = [Labelled(sandbox, agent, "Kept", goal), Labelled(sandbox, agent, "Kept")]
+    ids = [it.ids[ALL_MAIL] for it in mail]
+    sandbox.user.trust()
+    asked = agent.start("request_cleanup", **move(*ids, to=gmail.folder(goal)))
+    listing = {"folderId": gmail.folder(ALL_MAIL)}
+
+    def is_listed():
+        return mail[1].letter.message_id in str(sandbox.bridge.call("messages/list", listing))
+
+    wait_for(lambda: goal in mail[1].labels() and not is_listed(), "the move")
+    wait_for(lambda: gmail.sync(ALL_MAIL) or is_listed(), "All Mail to list it again")
+    result = asked.result()
+    assert result["counts"] == {"requested": 2, "applied": 2}
+    assert all(it.read(ALL_MAIL) for it in mail)
+    assert undo(sandbox, result) == "Put back 2 items."
+    assert [it.labels() for it in mail] == [it.before for it in mail]
+
+
+@pytest.mark.release
+def test_moving_a_copy_whose_label_has_gone_claims_nothing(sandbox, agent):
+    gmail, label, goal = sandbox.gmail, unique("Stale"), unique("Goal")
+    mail = Labelled(sandbox, agent, label)
+    with gmail.unwatched():
+        asked = agent.start("request_cleanup", **move(mail.ids[label], to=gmail.folder(goal)))
+        shown(sandbox)
+        gmail.move(ALL_MAIL, mail.letter, to=TRASH)
+        sandbox.user.allow()
+        result = asked.result()
+    assert (outcomes(result), mail.labels()) == ({mail.ids[label]: "unconfirmed"}, {TRASH})
+    assert UNSEEN in result["items"][0]["reason"]
+    assert has_a_cause(sandbox, result["requestId"])
