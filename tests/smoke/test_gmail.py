@@ -343,15 +343,18 @@ def test_a_move_out_of_all_mail_counts_though_that_lists_the_mail_again(sandbox,
 
 
 @pytest.mark.release
-def test_moving_a_copy_whose_label_has_gone_claims_nothing(sandbox, agent):
-    gmail, label, goal = sandbox.gmail, unique("Stale"), unique("Goal")
-    mail = Labelled(sandbox, agent, label)
+@pytest.mark.parametrize("label", ["taken", "given anew"])
+def test_moving_an_outdated_copy_claims_nothing(sandbox, agent, label):
+    gmail, mail = sandbox.gmail, Labelled(sandbox, agent, "Kept", flags=[r"\Flagged"])
     with gmail.unwatched():
-        asked = agent.start("request_cleanup", **move(mail.ids[label], to=gmail.folder(goal)))
+        asked = agent.start("request_cleanup", **move(mail.ids[STARRED], to=gmail.folder("Added")))
         shown(sandbox)
-        gmail.move(ALL_MAIL, mail.letter, to=TRASH)
+        gmail.expunge(STARRED, mail.letter)
+        if label == "given anew":
+            gmail.label(STARRED, mail.letter)
+        before = mail.labels()
         sandbox.user.allow()
         result = asked.result()
-    assert (outcomes(result), mail.labels()) == ({mail.ids[label]: "unconfirmed"}, {TRASH})
+    assert (outcomes(result), mail.labels()) == ({mail.ids[STARRED]: "unconfirmed"}, before)
     assert UNSEEN in result["items"][0]["reason"]
     assert has_a_cause(sandbox, result["requestId"])
