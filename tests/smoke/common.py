@@ -26,3 +26,12 @@ def failure_of(agent, tool, /, **arguments):
 
 def indexed(agent):
     wait_for(lambda: agent.call("check_connection")["index"]["state"] == "ready", "the index")
+
+
+def restart_with_stored(sandbox, stored):
+    """The add-on saves its settings once it has shown the welcome page, which would undo this."""
+    unasked = "(await messenger.storage.local.get('settings')).settings.value.unasked"
+    sandbox.bridge.call("accounts")  # It then knows of every account that it has to show.
+    wait_for(lambda: not sandbox.background.eval(unasked), "the welcome page to have been shown")
+    sandbox.background.eval("messenger.storage.local.set(stored)", stored=stored)
+    sandbox.restart()

@@ -8,7 +8,7 @@ import pytest
 
 from harness import Attachment, Sandbox, letter, wait_for
 from harness.imap import ADDRESS
-from tests.smoke.common import indexed, unique
+from tests.smoke.common import indexed, restart_with_stored, unique
 from tests.smoke.own_features import DAY
 
 pytestmark = pytest.mark.transport
@@ -239,8 +239,7 @@ def test_an_existing_install_keeps_its_setting_and_is_asked_once(new_sandbox, wo
     box.imap.add("INBOX", mail("Far", word))
     box.page(WELCOME).close()
     stored = {"settings": {"version": 1, "value": RELEASED_SETTINGS}}
-    box.background.eval("messenger.storage.local.set(stored)", stored=stored)
-    box.restart()
+    restart_with_stored(box, stored)
 
     page = box.page(WELCOME)
     assert not ticked(page, "[name=fetchBodies]")

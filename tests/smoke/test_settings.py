@@ -3,7 +3,7 @@
 import pytest
 
 from harness import BridgeRefusal, ToolFailure, letter, wait_for
-from tests.smoke.common import indexed, unique
+from tests.smoke.common import indexed, restart_with_stored, unique
 from tests.smoke.own_features import SETTINGS, overview
 
 NEEDS = """
@@ -111,8 +111,7 @@ def test_the_index_and_its_imap_bodies_are_the_persons_choice(new_sandbox):
 def test_stored_data_that_cannot_be_read_pauses_agents_and_is_kept(new_sandbox):
     sandbox = new_sandbox(sample=False)
     stored = {"settings": {"version": 3, "value": {}}, "sendLater": {"version": 1, "value": [7]}}
-    sandbox.background.eval("messenger.storage.local.set(stored)", stored=stored)
-    sandbox.restart()
+    restart_with_stored(sandbox, stored)
 
     with pytest.raises(BridgeRefusal, match="paused"):
         sandbox.bridge.call("accounts")
