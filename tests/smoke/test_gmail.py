@@ -328,10 +328,10 @@ def test_a_move_out_of_all_mail_counts_though_that_lists_the_mail_again(sandbox,
     ids = [it.ids[ALL_MAIL] for it in mail]
     sandbox.user.trust()
     asked = agent.start("request_cleanup", **move(*ids, to=gmail.folder(goal)))
-    listing = {"folderId": gmail.folder(ALL_MAIL)}
+    listing = {"folderId": gmail.folder(ALL_MAIL), "messageId": mail[1].letter.message_id}
 
     def is_listed():
-        return mail[1].letter.message_id in str(sandbox.bridge.call("messages/list", listing))
+        return sandbox.bridge.call("messages/list", listing)["messages"]
 
     wait_for(lambda: goal in mail[1].labels() and not is_listed(), "the move")
     wait_for(lambda: gmail.sync(ALL_MAIL) or is_listed(), "All Mail to list it again")
